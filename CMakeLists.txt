@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(bufscope VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(MLIR 22.1 REQUIRED CONFIG)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Gui Widgets Svg Test)
+find_package(cereal REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+include(cmake/Targets.cmake)
+include(CTest)
+
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(views)
+add_subdirectory(app)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,123 @@
+#include "app/CommandRunner.h"
+
+#include "core/explain/Messages.h"
+#include "core/explain/Words.h"
+#include "core/export/Json.h"
+#include "core/session/Blocking.h"
+#include "core/session/Presets.h"
+#include "core/session/SlowStepWatch.h"
+
+namespace bufscope {
+namespace {
+
+Result<StepId> readStep(const QCommandLineParser &parser, const Run &run) {
+  if (parser.value("step") == "last")
+    return run.lastStep();
+  BUFSCOPE_TRY(index, readIndex(parser, "step"));
+  if (index && !run.steps.contains(StepId(*index)))
+    return Error{"there is no step " + std::to_string(*index) + "; the steps are 0 to " + std::to_string(run.steps.size() - 1)};
+  return index ? StepId(*index) : StepId();
+}
+
+std::string functionOption(const QCommandLineParser &parser) {
+  const QString name = parser.value("function");
+  return name.mid(name.startsWith('@') ? 1 : 0).toStdString();
+}
+
+Result<Done> checkFunction(const Facts &facts, const std::string &function) {
+  if (function.empty())
+    return Done{};
+  // Passes can add functions, so the last IR counts too.
+  for (const StepId step : {StepId(0), facts.run().lastStep()}) {
+    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = facts.step(step).after}));
+    if (listing->findFunction(function))
+      return Done{};
+  }
+  return Error{"there is no function @" + function + " in " + facts.source().name().toStdString()};
+}
+
+std::string faultsText(const Facts &facts) {
+  std::string text;
+  for (const Step &step : facts.run().steps) {
+    if (isFault(step.status) && step.function.empty())
+      text += "bufscope: " + stepText(step) + ", " + statusText(step.status) + "\n";
+    text += diagnosticsText(step.diagnostics, facts.source());
+  }
+  return text;
+}
+
+Result<Done> start(Session &session, const QCommandLineParser &parser) {
+  if (parser.positionalArguments().size() != 1)
+    return Error{"give exactly one FILE, or - for standard input"};
+  BUFSCOPE_TRY(options, readRunOptions(parser));
+  session.warmUp();
+  BUFSCOPE_TRY(source, Source::read(parser.positionalArguments().front()));
+  if (!options.chunk && source->chunks().size() > 1) {
+    options.chunk = source->defaultChunk(functionOption(parser));
+    printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) + " of the chunks 0 to " +
+                        std::to_string(source->chunks().size() - 1) + "; choose another with --chunk\n");
+  }
+  return session.open(source, options);
+}
+
+Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
+  if (command.check) {
+    BUFSCOPE_TRY(checked, command.check(parser));
+  }
+  BUFSCOPE_TRY(presets, loadPresets());
+  Session session(std::move(presets));
+  BUFSCOPE_TRY(started, start(session, parser));
+  const SlowStepWatch watch(session, [&](StepId step, const AliasChain &chain) {
+    printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " + describe(chain).plain() + "\n");
+  });
+  waitForRun(session);
+
+  const Run &run = session.run();
+  const bool json = parser.isSet("json");
+  if (!run.refusal.empty()) {
+    printTo(stderr, diagnosticsText(run.refusal, *session.source()));
+    if (json)
+      printTo(stdout, jsonText(runJson(session.facts())));
+    return run.status == Status::TimedOut ? Exit::Failed : Exit::BadInput;
+  }
+  if (!command.reportsFaults || json)
+    printTo(stderr, faultsText(session.facts()));
+  BUFSCOPE_TRY(step, readStep(parser, run));
+  BUFSCOPE_TRY(output, withFacts(session, [&](const Facts &facts) -> Result<std::string> {
+                 BUFSCOPE_TRY(exists, checkFunction(facts, functionOption(parser)));
+                 return command.run({parser, facts, step, functionOption(parser), json});
+               }));
+  printTo(stdout, output);
+  if (std::ferror(stdout) != 0)
+    return Error{"cannot write to standard output: " + qt_error_string().toStdString()};
+  return run.status == Status::Ok ? Exit::Done : Exit::Failed;
+}
+
+} // namespace
+
+Exit runCommand(const Command &command, const QStringList &arguments) {
+  QCommandLineParser parser;
+  parser.setApplicationDescription(command.summary);
+  parser.addPositionalArgument(command.name + " FILE", "MLIR text or bytecode, or - for standard input.");
+  parser.addOptions(command.options + runOptions());
+  parser.addOptions({{"step", "The step to look at: its number, or 'last'.", "N"},
+                     {"function", "Only this function.", "NAME"},
+                     {"json", "Print JSON."},
+                     {{"h", "help"}, "Show this help."}});
+  const bool parsed = parser.parse(QStringList("bufscope") + arguments);
+  if (parsed && parser.isSet("help")) {
+    printTo(stdout, parser.helpText().toStdString());
+    return Exit::Done;
+  }
+  const Result<Exit> status =
+      parsed ? execute(command, parser)
+             : Error{(parser.errorText() + " See 'bufscope " + command.name + " --help'.").toStdString()};
+  if (status)
+    return *status;
+  printTo(stderr, "bufscope: error: " + status.error().message + "\n");
+  if (arguments.contains("--json"))
+    printTo(stdout, jsonText(refusalJson(status.error())));
+  return Exit::BadInput;
+}
+
+} // namespace bufscope

@@ -1,0 +1,47 @@
+#include "app/Invocation.h"
+
+namespace bufscope {
+
+QList<QCommandLineOption> runOptions() {
+  return {{"pipeline", "The passes to run, as for mlir-opt --pass-pipeline.", "TEXT"},
+          {"preset", "A named pipeline: placement (the default), bufferize or out-params.", "NAME"},
+          {"chunk", "Which part of a file split by '// -----' to take, from 0.", "N"},
+          {"timeout", "The time limit for each pass, in seconds (default 300).", "SECONDS"},
+          {"allow-unregistered-dialect", "Keep ops of dialects that MLIR 22 does not have."}};
+}
+
+Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QString &option) {
+  if (!parser.isSet(option))
+    return std::optional<int>();
+  bool isNumber = false;
+  const int index = parser.value(option).toInt(&isNumber);
+  if (!isNumber || index < 0)
+    return Error{("--" + option + " takes a number from 0 up, not '" + parser.value(option) + "'").toStdString()};
+  return std::optional(index);
+}
+
+Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
+  BUFSCOPE_TRY(chunk, readIndex(parser, "chunk"));
+  RunOptions options{.wish = {.preset = parser.value("preset").toStdString()},
+                     .chunk = chunk,
+                     .allowUnregisteredDialects = parser.isSet("allow-unregistered-dialect")};
+  if (parser.isSet("pipeline")) {
+    if (parser.isSet("preset"))
+      return Error{"give --pipeline or --preset, not both"};
+    BUFSCOPE_TRY(pipeline, Pipeline::parse(parser.value("pipeline").toStdString()));
+    options.wish.pipeline = pipeline;
+  }
+  if (parser.isSet("timeout")) {
+    options.timeoutSeconds = parser.value("timeout").toDouble();
+    if (!(options.timeoutSeconds > 0))
+      return Error{"--timeout takes a number of seconds above 0, not '" + parser.value("timeout").toStdString() + "'"};
+  }
+  return options;
+}
+
+void printTo(std::FILE *stream, std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stream) == text.size())
+    static_cast<void>(std::fflush(stream));
+}
+
+} // namespace bufscope

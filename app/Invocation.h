@@ -1,0 +1,43 @@
+// The command line, parsed.
+#pragma once
+
+#include "core/session/Session.h"
+
+#include <QCommandLineParser>
+
+namespace bufscope {
+
+/// The exit status.
+enum class Exit : std::uint8_t { Done = 0, Failed = 1, BadInput = 2 };
+
+/// The options that choose the input and the pipeline, which the window takes too.
+QList<QCommandLineOption> runOptions();
+Result<RunOptions> readRunOptions(const QCommandLineParser &parser);
+/// A whole number that is not negative; none if the option is not set.
+Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QString &option);
+
+/// A subcommand's view of the command line and of the finished run.
+struct Invocation {
+  const QCommandLineParser &options;
+  Facts facts;
+  /// From `--step` and `--function`, both known to exist.
+  StepId step;
+  std::string function;
+  bool json = false;
+};
+
+struct Command {
+  QString name;
+  QString summary;
+  QList<QCommandLineOption> options;
+  /// Returns what to print. It runs off the main thread.
+  Result<std::string> (*run)(const Invocation &);
+  /// Whether what it prints already tells of a failed step.
+  bool reportsFaults = false;
+  /// Refuses bad options before any work is done.
+  Result<Done> (*check)(const QCommandLineParser &) = nullptr;
+};
+
+void printTo(std::FILE *stream, std::string_view text);
+
+} // namespace bufscope

@@ -1,0 +1,2 @@
+#include "app/Window.h"
+namespace bufscope { Exit openWindow(char **, const QStringList &, const std::string &) { return Exit::BadInput; } }

@@ -1,0 +1,15 @@
+// The subcommands, one file each.
+#pragma once
+
+#include "app/Invocation.h"
+
+namespace bufscope {
+
+Command stepsCommand();
+Command irCommand();
+Command decisionsCommand();
+Command explainCommand();
+Command historyCommand();
+Command exportCommand();
+
+} // namespace bufscope

@@ -1,0 +1,56 @@
+// bufscope export: annotated IR, JSON, graphs and reproducers.
+#include "core/export/Export.h"
+
+#include "app/commands/Commands.h"
+#include "core/export/Files.h"
+#include "core/export/Json.h"
+
+#include <QFileInfo>
+
+namespace bufscope {
+namespace {
+
+Result<Format> formatOf(const QCommandLineParser &options) {
+  if (options.isSet("format"))
+    return parseFormat(options.value("format").toStdString());
+  const Result<Format> bySuffix = parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
+  if (bySuffix)
+    return bySuffix;
+  return options.isSet("json") && !options.isSet("output") ? Format::Json : Format::Mlir;
+}
+
+Result<Done> checkFormat(const QCommandLineParser &options) {
+  BUFSCOPE_TRY(format, formatOf(options));
+  return Done{};
+}
+
+Result<std::string> writeExport(const Invocation &call) {
+  BUFSCOPE_TRY(format, formatOf(call.options));
+  BUFSCOPE_TRY(decision, readIndex(call.options, "decision"));
+  const ExportRequest request{
+      .format = format,
+      .step = call.step,
+      .function = call.function,
+      .style = call.options.isSet("attributes") ? AnnotationStyle::Attributes : AnnotationStyle::Comments,
+      .aliasView = {.decision = decision ? DecisionId(*decision) : DecisionId(), .wholeFunction = call.options.isSet("whole")}};
+  BUFSCOPE_TRY(bytes, exportBytes(call.facts, request));
+  const QString output = call.options.value("output");
+  if (output.isEmpty() || output == "-")
+    return std::move(bytes);
+  BUFSCOPE_TRY(written, writeFile(output, bytes, call.facts.source().path()));
+  return call.json ? jsonText(runJson(call.facts)) : std::string();
+}
+
+} // namespace
+
+Command exportCommand() {
+  return {"export", "Write annotated IR, JSON, a graph or a reproducer.",
+          {{"format", "mlir, json, dot, svg, png or reproducer. The default follows OUT's ending.", "FORMAT"},
+           {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
+           {"attributes", "Annotate with attributes instead of comments."},
+           {"decision", "Centre the alias graph on this decision.", "N"},
+           {"whole", "Draw the whole function, folded."}},
+          writeExport, /*reportsFaults=*/false, checkFormat};
+}
+
+} // namespace bufscope

@@ -1,0 +1,19 @@
+bufscope_library(model model cereal::cereal)
+
+bufscope_library(engine engine model MLIR LLVM Threads::Threads)
+target_include_directories(engine SYSTEM PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_precompile_headers(engine PRIVATE engine/Precompiled.h)
+
+bufscope_library(session session model Qt6::Core Qt6::Concurrent)
+set_target_properties(session PROPERTIES AUTOMOC ON)
+bufscope_library(explain explain session)
+target_precompile_headers(session PRIVATE <QtCore> <future> <map> <variant>)
+target_precompile_headers(explain REUSE_FROM session)
+# dtl 1.20 has an ill-formed member that nothing calls.
+set_source_files_properties(explain/Diff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+
+bufscope_library(graph graph explain Qt6::Gui)
+bufscope_library(export export graph Qt6::Svg)
+target_precompile_headers(graph PRIVATE <QtCore> <QPainter> <future> <map> <variant>)
+target_precompile_headers(export REUSE_FROM graph)

@@ -1,0 +1,91 @@
+#include "core/engine/Answers.h"
+
+#include "core/engine/causes/Biography.h"
+#include "core/engine/causes/Causes.h"
+#include "core/engine/causes/Chains.h"
+#include "core/engine/causes/Contracts.h"
+#include "core/engine/causes/Failures.h"
+#include "core/engine/inplace/Analyzer.h"
+#include "core/engine/ir/Census.h"
+#include "core/engine/ir/Printer.h"
+#include "core/engine/load/Registry.h"
+
+namespace bufscope {
+
+Answer Answers::answer(const Query &query) {
+  return std::visit(
+      [this](const auto &typed) -> Answer {
+        auto result = this->find(typed);
+        if (!result)
+          return result.error();
+        return std::move(*result);
+      },
+      query);
+}
+
+Result<std::shared_ptr<const Analysis>> Answers::analysis(StepId id) {
+  auto compute = [this, id]() -> Result<std::shared_ptr<const Analysis>> {
+    const Step step = history.step(id);
+    if (step.role == StepRole::Other)
+      return Error{"step " + std::to_string(id.toInt()) + " does not run One-Shot Analysis"};
+    BUFSCOPE_TRY(before, history.state(step.before));
+    BUFSCOPE_TRY(made, analyze(*before, step));
+    return std::make_shared<const Analysis>(std::move(made));
+  };
+  std::unique_lock lock(mutex);
+  const auto outcome =
+      analyses.try_emplace(id, std::async(std::launch::deferred, compute)).first->second;
+  lock.unlock();
+  return outcome.get();
+}
+
+void Answers::forgetFrom(StepId step) {
+  const std::scoped_lock lock(mutex);
+  analyses.erase(analyses.lower_bound(step), analyses.end());
+}
+
+Result<Listing> Answers::find(const ListingQuery &query) const {
+  BUFSCOPE_TRY(state, history.state(query.state));
+  return printListing(*state, query);
+}
+
+Result<Analysis> Answers::find(const AnalysisQuery &query) {
+  BUFSCOPE_TRY(found, analysis(query.step));
+  return *found;
+}
+
+Result<Allocations> Answers::find(const AllocationsQuery &query) const {
+  BUFSCOPE_TRY(state, history.state(query.state));
+  return listAllocations(*state);
+}
+
+Inquiry Answers::inquiry() { return {history, std::bind_front(&Answers::analysis, this)}; }
+
+Result<Causes> Answers::find(const CausesQuery &query) {
+  Inquiry scope = inquiry();
+  return findCauses(scope, query.step);
+}
+
+Result<Failure> Answers::find(const FailureQuery &query) {
+  Inquiry scope = inquiry();
+  return traceFailure(scope, query.step);
+}
+
+Result<Biography> Answers::find(const BiographyQuery &query) {
+  Inquiry scope = inquiry();
+  return followValue(scope, query.state, query.value);
+}
+
+Result<Contracts> Answers::find(const ContractsQuery &query) {
+  Inquiry scope = inquiry();
+  return readContracts(scope, query.step);
+}
+
+Result<AliasChain> Answers::find(const ChainQuery &query) const {
+  BUFSCOPE_TRY(state, history.state(query.state));
+  return longestChain(*state);
+}
+
+Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }
+
+} // namespace bufscope

@@ -1,0 +1,38 @@
+// Answers the session's queries from what has been recorded. Any thread may ask.
+#pragma once
+
+#include "core/engine/causes/Inquiry.h"
+#include "core/model/Queries.h"
+
+#include <future>
+#include <map>
+
+namespace bufscope {
+
+class Answers {
+public:
+  explicit Answers(const History &history) : history(history) {}
+
+  Answer answer(const Query &query);
+  /// Runs the analysis of a One-Shot step once, however often and by whomever it is asked for.
+  Result<std::shared_ptr<const Analysis>> analysis(StepId step);
+  void forgetFrom(StepId step);
+
+private:
+  Inquiry inquiry();
+  Result<Listing> find(const ListingQuery &query) const;
+  Result<Analysis> find(const AnalysisQuery &query);
+  Result<Allocations> find(const AllocationsQuery &query) const;
+  Result<Causes> find(const CausesQuery &query);
+  Result<Failure> find(const FailureQuery &query);
+  Result<Biography> find(const BiographyQuery &query);
+  Result<Contracts> find(const ContractsQuery &query);
+  Result<AliasChain> find(const ChainQuery &query) const;
+  static Result<PassCatalog> find(const CatalogQuery &query);
+
+  const History &history;
+  std::mutex mutex;
+  std::map<StepId, std::shared_future<Result<std::shared_ptr<const Analysis>>>> analyses;
+};
+
+} // namespace bufscope

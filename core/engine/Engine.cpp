@@ -1,0 +1,120 @@
+#include "core/engine/Engine.h"
+
+#include "core/engine/Answers.h"
+#include "core/engine/load/PipelineChoice.h"
+#include "core/engine/inplace/Options.h"
+#include "core/engine/pipeline/Runner.h"
+
+#include <llvm/Support/PrettyStackTrace.h>
+#include <mlir/Bytecode/BytecodeReader.h>
+
+#include <shared_mutex>
+
+namespace bufscope {
+
+class Engine::Workings {
+public:
+  explicit Workings(EventSink send) : send(std::move(send)) {}
+
+  void serve(OpenRequest request) {
+    const Stopwatch clock;
+    const Input &input = request.input;
+    const auto file = llvm::MemoryBuffer::getFile(input.path);
+    if (!file)
+      return refuse({"cannot read the input: " + file.getError().message()});
+    const llvm::StringRef text = (*file)->getBuffer();
+    const FileHints hints = mlir::isBytecode(**file)
+                                ? FileHints()
+                                : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0),
+                                                  text.slice(input.begin, input.end));
+    context->allowUnregisteredDialects(input.allowUnregisteredDialects ||
+                                       hints.allowsUnregisteredDialects());
+    DiagnosticCapture diagnostics(source);
+    Loaded loaded = load(*context, **file, input, source);
+    if (!loaded.root)
+      return send(RunEnded{Status::Failed, diagnostics.take()});
+
+    Result<PipelineChosen> chosen = choosePipeline(request, hints, loaded);
+    if (chosen) {
+      chosen->allowsUnregisteredDialects = context->allowsUnregisteredDialects();
+      cameFromFile = chosen->cameFromFile;
+      if (request.recovery.steps.empty())
+        send(*chosen);
+    }
+    // Dialects load before the input is announced, since no query may run while they do.
+    auto runner = chosen ? prepare(chosen->pipeline) : chosen.error();
+    history.emplace(*context, source, request.opBudget);
+    answers.emplace(*history);
+    recorder.emplace(std::move(loaded.root), *history, source, send);
+    recorder->recover(std::move(request.recovery));
+    recorder->recordInput(clock.seconds());
+    run(*recorder, runner, 0);
+  }
+
+  void serve(const RerunRequest &request) {
+    std::unique_lock alone(gate);
+    if (!recorder || !answers || !history)
+      return refuse({"no input is open"});
+    const Step last = history->step(StepId(request.firstStep.index() - 1));
+    answers->forgetFrom(request.firstStep);
+    recorder->rewind(request.firstStep);
+    auto runner = prepare(request.pipeline);
+    alone.unlock();
+    run(*recorder, runner, last.stage + 1);
+  }
+
+  void serve(const QueryRequest &request) {
+    const std::shared_lock together(gate);
+    const std::string note(queryCrashNote);
+    const llvm::PrettyStackTraceString crashNote(note.c_str());
+    const std::optional<Query> query = decode<Query>(request.query);
+    send(QueryAnswered{request.id, encode<Answer>(query && answers ? answers->answer(*query)
+                                                                  : Error{"no input is open"})});
+  }
+
+private:
+  Result<std::unique_ptr<Runner>> prepare(const Pipeline &pipeline) {
+    BUFSCOPE_TRY(runner, Runner::prepare(*context, pipeline, cameFromFile));
+    // The pass itself does not check its heuristic, and its behaviour is then undefined.
+    for (const Stage &stage : pipeline.stages)
+      if (stage.enabled && stage.name == "one-shot-bufferize") {
+        BUFSCOPE_TRY(options, OneShotOptions::parse(stage.options));
+      }
+    return std::move(runner);
+  }
+
+  void run(Recorder &into, Result<std::unique_ptr<Runner>> &runner, std::size_t firstStage) {
+    const Status status = runner ? (*runner)->run(into, firstStage) : Status::Failed;
+    into.finishRecovery();
+    if (into.isStopped())
+      return;
+    runner ? send(RunEnded{status, {}}) : refuse(runner.error());
+  }
+
+  void refuse(const Error &error) { send(RunEnded{Status::Failed, {{.message = error.message}}}); }
+
+  EventSink send;
+  std::unique_ptr<mlir::MLIRContext> context = makeContext();
+  SourceTable source;
+  bool cameFromFile = false;
+  std::optional<History> history;
+  std::optional<Answers> answers;
+  std::optional<Recorder> recorder;
+  /// Queries share it; a rerun takes it alone while it changes the history and the context.
+  std::shared_mutex gate;
+};
+
+Engine::Engine(EventSink send) : workings(std::make_unique<Workings>(std::move(send))) {
+  llvm::setBugReportMsg("");
+  llvm::EnablePrettyStackTrace();
+}
+
+Engine::~Engine() = default;
+
+void Engine::handle(Request request) {
+  std::thread([this, request = std::move(request)]() mutable {
+    std::visit([this](auto &typed) { workings->serve(std::move(typed)); }, request);
+  }).detach();
+}
+
+} // namespace bufscope

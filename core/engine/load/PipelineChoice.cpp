@@ -1,0 +1,69 @@
+#include "core/engine/load/PipelineChoice.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace bufscope {
+namespace {
+
+bool hasDialect(mlir::Operation *root, llvm::StringRef dialect) {
+  return root
+      ->walk([&](mlir::Operation *op) {
+        return op->getName().getDialectNamespace() == dialect ? mlir::WalkResult::interrupt()
+                                                              : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+Result<PipelineChosen> fromPreset(const std::vector<Preset> &presets, const std::string &name,
+                                  mlir::Operation *root, const std::string &reason) {
+  const auto preset = std::ranges::find(presets, name, &Preset::name);
+  if (preset == presets.end())
+    return Error{"there is no preset '" + name + "'; choose one of " +
+                 llvm::join(llvm::map_range(presets, [](const Preset &p) { return p.name; }), ", ")};
+  PipelineChosen chosen{.preset = name, .reason = reason};
+  for (const Preset::Part &part : preset->parts) {
+    if (!part.whenDialect.empty() && !hasDialect(root, part.whenDialect))
+      continue;
+    if (!part.whenDialect.empty())
+      chosen.reason += ", with the passes for " + part.whenDialect;
+    llvm::append_range(chosen.pipeline.stages, part.pipeline.stages);
+  }
+  return chosen;
+}
+
+Result<PipelineChosen> fromFile(const std::string &text, const std::string &reason) {
+  const Result<Pipeline> pipeline = Pipeline::parse(text);
+  if (!pipeline)
+    return Error{reason + " cannot be read: " + pipeline.error().message};
+  return PipelineChosen{.pipeline = *pipeline, .reason = reason, .cameFromFile = true};
+}
+
+} // namespace
+
+Result<PipelineChosen> choosePipeline(const OpenRequest &request, const FileHints &hints,
+                                      const Loaded &loaded) {
+  mlir::Operation *root = loaded.root.get();
+  const PipelineWish &wish = request.wish;
+  if (wish.pipeline)
+    return PipelineChosen{
+        .pipeline = *wish.pipeline, .reason = "your choice", .cameFromFile = wish.cameFromFile};
+  if (!wish.preset.empty())
+    return fromPreset(request.presets, wish.preset, root, "your choice");
+  if (!hints.pipeline.empty())
+    return fromFile(hints.pipeline, "the file's '// pipeline:' line");
+  if (!hints.preset.empty())
+    return fromPreset(request.presets, hints.preset, root, "the file's '// preset:' line");
+  if (!loaded.embeddedPipeline.empty())
+    return fromFile(loaded.embeddedPipeline, "the pipeline in the reproducer");
+
+  std::string reason = "the default";
+  if (!hints.runCommand.empty()) {
+    const Result<Pipeline> run = hints.runPipeline();
+    if (run)
+      return PipelineChosen{.pipeline = *run, .reason = "the file's RUN line", .cameFromFile = true};
+    reason += " (the RUN line was passed over: " + run.error().message + ")";
+  }
+  return fromPreset(request.presets, std::string(defaultPreset), root, reason);
+}
+
+} // namespace bufscope

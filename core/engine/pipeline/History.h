@@ -1,0 +1,66 @@
+// The steps and states recorded so far. The pipeline's thread adds to it while others read.
+#pragma once
+
+#include "core/engine/ir/State.h"
+#include "core/model/Run.h"
+
+#include <deque>
+#include <mutex>
+#include <variant>
+
+namespace bufscope {
+
+/// An op as a nested pass left it, and where it belongs.
+struct Patch {
+  OpPath path;
+  SharedOp op;
+};
+
+class History {
+public:
+  History(mlir::MLIRContext &context, const SourceTable &source, std::int64_t opBudget)
+      : context(context), source(source), opBudget(opBudget) {}
+
+  StateId add(SharedOp root, std::int64_t opCount);
+  /// The state that `base` becomes when the patches are put in.
+  StateId add(StateId base, std::vector<Patch> patches);
+  StateId nextState() const;
+  /// Null if the state is not recorded.
+  SharedOp ir(StateId id) const;
+  Result<std::shared_ptr<const State>> state(StateId id) const;
+
+  /// Adds the step with the next id, or replaces an earlier one.
+  void put(const Step &step);
+  StepId nextStep() const;
+  Step step(StepId id) const;
+  Steps steps() const;
+
+  /// Forgets the steps and states from these on.
+  void truncate(StepId firstStep, StateId firstState);
+
+private:
+  struct Whole {
+    SharedOp root;
+    std::int64_t opCount;
+  };
+  struct Patched {
+    StateId base;
+    std::vector<Patch> patches;
+  };
+  using Packed = std::shared_ptr<const std::string>;
+  using Stored = std::variant<Whole, Patched, Packed>;
+
+  void keepWithinBudget();
+
+  mlir::MLIRContext &context;
+  const SourceTable &source;
+  const std::int64_t opBudget;
+
+  mutable std::mutex mutex;
+  Table<StateId, Stored> states;
+  Steps recorded;
+  /// The states last asked for, newest first.
+  mutable std::deque<std::shared_ptr<const State>> recent;
+};
+
+} // namespace bufscope

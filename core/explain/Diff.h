@@ -1,0 +1,31 @@
+// Two listings lined up side by side.
+#pragma once
+
+#include "core/model/Listing.h"
+
+#include <vector>
+
+namespace bufscope {
+
+struct LineRange {
+  int first = 0;
+  int end = 0;
+};
+
+struct DiffRow {
+  /// Lines of the two listings; -1 where a side has none.
+  int before = -1;
+  int after = -1;
+  bool same = false;
+
+  bool operator==(const DiffRow &) const = default;
+};
+
+/// The lines of the function called `name`; all lines if `name` is empty.
+LineRange linesOf(const Listing &listing, std::string_view name);
+
+/// An op is set beside itself even when its whole text has changed.
+std::vector<DiffRow> diffListings(const Listing &before, const Listing &after,
+                                  std::string_view function = {});
+
+} // namespace bufscope

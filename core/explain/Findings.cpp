@@ -1,0 +1,181 @@
+#include "core/explain/Findings.h"
+
+#include "core/explain/Words.h"
+
+#include <array>
+#include <map>
+
+namespace bufscope {
+namespace {
+
+FindingKind findingKind(AllocationKind kind) {
+  constexpr std::array kinds = {FindingKind::Alloc, FindingKind::Alloca, FindingKind::Copy, FindingKind::Clone};
+  return kinds.at(static_cast<std::size_t>(kind));
+}
+
+std::string tripsText(const Trips &trips) {
+  if (trips.open)
+    return ", in a loop of unknown length";
+  return trips.known == 1 ? "" : ", " + numberText(trips.known) + " times";
+}
+
+/// The steps that failed, without those that failed only because a step inside them did.
+std::vector<StepId> faults(const Run &run) {
+  std::vector<StepId> found;
+  for (const Step &step : run.steps) {
+    if (!isFault(step.status) || !step.function.empty())
+      continue;
+    if (!found.empty() && found.back() == step.parent)
+      found.pop_back();
+    found.push_back(step.id);
+  }
+  return found;
+}
+
+void addFault(const Facts &facts, const Step &step, Report &report) {
+  // If tracing the fault crashes too, the fault itself must still be reported.
+  const auto traced = facts.get(FailureQuery{step.id});
+  const Shared<Failure> &failure = report.failures.emplace_back(traced ? *traced : std::make_shared<const Failure>());
+  const Diagnostic *error = nullptr;
+  bool skipped = false;
+  for (StepId id = step.id; id; id = facts.step(id).parent) {
+    error = error ? error : firstError(facts.step(id).diagnostics);
+    skipped |= facts.step(id).status == Status::Skipped;
+  }
+  Finding finding{.kind = skipped ? FindingKind::Warning : FindingKind::Error,
+                  .account = accountFor(failure->evidence, facts.run()),
+                  .step = step.id,
+                  .function = failure->function,
+                  .message = error ? error->message : ""};
+  finding.pos = error && error->pos ? error->pos : finding.account.subject.pos;
+  report.findings.push_back(std::move(finding));
+}
+
+void addCauses(const Run &run, const std::string &function, Report &report) {
+  auto isWanted = [&](const std::string &name) { return function.empty() || name == function; };
+  for (const Causes::Item &item : report.causes->items) {
+    const Allocation &allocation = item.allocation;
+    if (!isWanted(allocation.function))
+      continue;
+    report.totals += totalsOf(allocation.kind, allocation.bytes);
+    Finding finding{.kind = findingKind(allocation.kind),
+                    .account = accountFor(item.evidence, run, allocation.kind),
+                    .step = item.origin,
+                    .function = allocation.function,
+                    .allocation = &allocation};
+    const Ref &subject = finding.account.subject;
+    finding.pos = subject.pos && subject.opName != "func.func" ? subject.pos : allocation.at.pos;
+    report.findings.push_back(std::move(finding));
+  }
+  for (const Causes::Remark &remark : report.causes->remarks)
+    if (isWanted(remark.function)) {
+      const Account account = accountFor(remark.evidence, run);
+      report.findings.push_back(
+          {.account = account, .step = remark.step, .function = remark.function, .pos = account.subject.pos});
+    }
+  for (const EmptyVerdict &verdict : report.causes->empties)
+    if (isWanted(verdict.function))
+      report.empties.push_back(&verdict);
+  std::ranges::stable_sort(report.empties, {}, [](const EmptyVerdict *verdict) { return verdict->empty.pos; });
+}
+
+int band(const Finding &finding) {
+  if (finding.allocation)
+    return 2;
+  return finding.kind == FindingKind::Note ? 3 : static_cast<int>(finding.kind);
+}
+
+void groupRepeats(Report &report) {
+  // The alloc and the copy that one decision or one op made are one story.
+  using Story = std::tuple<std::string, StateId, OpId, ValueId, Bytes>;
+  auto storyOf = [](const Finding &finding) {
+    const Account &account = finding.account;
+    const bool isSized = account.cause != "op-allocates" && finding.allocation;
+    return Story(account.cause, account.subject.state, account.subject.op, account.subject.value,
+                 isSized ? finding.allocation->bytes : Bytes());
+  };
+  using Key = std::tuple<FindingKind, std::string, StepId, std::string, Bytes, std::int64_t, bool, std::string>;
+  std::map<Key, std::size_t> byKey;
+  std::map<Story, std::size_t> toldByCopy;
+  auto add = [&](std::size_t index) {
+    const Finding &finding = report.findings[index];
+    const Allocation *allocation = finding.allocation;
+    const Key key(finding.kind, finding.account.cause, finding.culprit(), finding.account.subject.opName,
+                  allocation ? allocation->bytes : Bytes(), allocation ? allocation->trips.known : 0,
+                  finding.account.conservative, finding.function);
+    const auto [known, isNew] = byKey.try_emplace(key, report.groups.size());
+    FindingGroup &group = isNew ? report.groups.emplace_back() : report.groups[known->second];
+    group.members.push_back(index);
+    group.cost += std::min(finding.cost(), std::numeric_limits<std::int64_t>::max() - group.cost);
+    return known->second;
+  };
+  for (std::size_t index = 0; index < report.findings.size(); ++index)
+    if (report.findings[index].isCopy())
+      toldByCopy[storyOf(report.findings[index])] = add(index);
+  for (std::size_t index = 0; index < report.findings.size(); ++index) {
+    const Finding &finding = report.findings[index];
+    if (finding.isCopy())
+      continue;
+    const auto told = toldByCopy.find(storyOf(finding));
+    if (finding.allocation && told != toldByCopy.end() && finding.account.subject)
+      ++report.groups[told->second].foldedAllocs;
+    else
+      add(index);
+  }
+  std::ranges::stable_sort(report.groups, {}, [&](const FindingGroup &group) {
+    return std::pair(band(report.findings[group.members.front()]), -group.cost);
+  });
+}
+
+} // namespace
+
+std::string_view kindId(FindingKind kind) {
+  constexpr std::array ids = {"error", "warning", "alloc", "alloca", "copy", "clone", "note"};
+  return ids.at(static_cast<std::size_t>(kind));
+}
+
+std::string Finding::headline(const Run &run) const {
+  if (allocation)
+    return std::string(kindId(kind)) + " of " + sizeText(allocation->bytes) + tripsText(allocation->trips);
+  if (kind == FindingKind::Note)
+    return account.cause == "slow-analysis" ? "slow analysis" : "input overwritten";
+  const Step &failed = run.steps[step];
+  if (failed.status == Status::Failed || failed.status == Status::Skipped)
+    return failed.pass + " " + statusText(failed.status) + (message.empty() ? "" : ": " + message);
+  return failed.pass + " " + message.substr(message.starts_with("the pass ") ? 9 : 0);
+}
+
+std::string Report::headline(const FindingGroup &group, const Run &run) const {
+  const Finding &first = findings[group.members.front()];
+  const auto count = static_cast<std::int64_t>(group.members.size());
+  const char *buffers = count == 1 ? ", with its own buffer" : ", each with its own buffer";
+  const std::string folded = group.foldedAllocs > 0 ? buffers : "";
+  if (count == 1)
+    return first.headline(run) + folded;
+  if (!first.allocation)
+    return first.headline(run) + ", " + numberText(count) + " times";
+  const std::string kind(kindId(first.kind));
+  return counted(count, kind, kind == "copy" ? "copies" : kind + "s") + " of " + sizeText(first.allocation->bytes) +
+         tripsText(first.allocation->trips) + folded +
+         (first.allocation->bytes ? ": " + sizeText(group.cost) + " in all" : "");
+}
+
+Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::string &function) {
+  const Run &run = facts.run();
+  auto report = std::make_shared<Report>();
+  report->step = step ? step : run.findingsStep();
+  if (!report->step)
+    return Error{"no input is open"};
+  for (const StepId fault : faults(run))
+    addFault(facts, run.steps[fault], *report);
+  BUFSCOPE_TRY(causes, facts.get(CausesQuery{report->step}));
+  report->causes = causes;
+  addCauses(run, function, *report);
+  std::ranges::stable_sort(report->findings, {}, [](const Finding &finding) {
+    return std::tuple(band(finding), -finding.cost(), !finding.isCopy());
+  });
+  groupRepeats(*report);
+  return Shared<Report>(std::move(report));
+}
+
+} // namespace bufscope

@@ -1,0 +1,116 @@
+#include "core/session/QueryChannel.h"
+
+#include "core/session/Facts.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace bufscope {
+namespace {
+
+/// Of encoded answers; decoded, they take about twice that.
+constexpr std::size_t cacheBudget = std::size_t{256} << 20U;
+constexpr const char *replacedMessage = "the run has been replaced by a newer one";
+
+/// Unique across channels, since a worker can outlive one and answer late.
+std::uint64_t newRequestId() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
+} // namespace
+
+Shared<Answer> Facts::ask(const Query &query) const { return channel->ask(query); }
+
+std::shared_ptr<const Answer> QueryChannel::ask(const Query &query) {
+  const std::string key = encode(query);
+  std::unique_lock lock(mutex);
+  Cached &entry = cache[key];
+  if (!entry.answer.valid())
+    entry.answer = std::async(std::launch::deferred, [this, key] { return fetch(key); });
+  entry.lastUse = ++uses;
+  const auto answer = entry.answer;
+  lock.unlock();
+  return answer.get();
+}
+
+std::shared_ptr<const Answer> QueryChannel::fetch(const std::string &query) {
+  std::unique_lock lock(mutex);
+  if (!wake)
+    return std::make_shared<const Answer>(Error{replacedMessage});
+  std::future<std::string> arrival =
+      pending.emplace(newRequestId(), Pending{.query = query}).first->second.answer.get_future();
+  wake();
+  lock.unlock();
+
+  const std::string bytes = arrival.get();
+  auto answer = std::make_shared<const Answer>(
+      decode<Answer>(bytes).value_or(Error{"the worker's answer cannot be read"}));
+  lock.lock();
+  if (std::holds_alternative<Error>(*answer))
+    cache.erase(query);
+  else
+    cache[query].bytes = bytes.size();
+  evict();
+  return answer;
+}
+
+void QueryChannel::evict() {
+  std::vector<decltype(cache)::iterator> entries;
+  for (auto entry = cache.begin(); entry != cache.end(); ++entry)
+    entries.push_back(entry);
+  std::ranges::sort(entries, std::greater(), [](auto entry) { return entry->second.lastUse; });
+  std::size_t total = 0;
+  for (const auto entry : entries) {
+    total += entry->second.bytes;
+    if (total > cacheBudget && entry->second.bytes > 0)
+      cache.erase(entry);
+  }
+}
+
+std::vector<QueryRequest> QueryChannel::takeUnsent() {
+  const std::scoped_lock lock(mutex);
+  std::vector<QueryRequest> requests;
+  for (auto &[id, waiting] : pending)
+    if (!std::exchange(waiting.sent, true))
+      requests.push_back({id, waiting.query});
+  return requests;
+}
+
+bool QueryChannel::hasUnsent() const {
+  const std::scoped_lock lock(mutex);
+  return std::ranges::any_of(pending, [](const auto &entry) { return !entry.second.sent; });
+}
+
+bool QueryChannel::hasPending() const {
+  const std::scoped_lock lock(mutex);
+  return !pending.empty();
+}
+
+void QueryChannel::deliver(QueryAnswered answered) {
+  const std::scoped_lock lock(mutex);
+  if (auto waiting = pending.extract(answered.id))
+    waiting.mapped().answer.set_value(std::move(answered.answer));
+}
+
+void QueryChannel::markAllUnsent() {
+  const std::scoped_lock lock(mutex);
+  for (auto &[id, waiting] : pending)
+    waiting.sent = false;
+}
+
+void QueryChannel::failPending(const Error &error) {
+  const std::scoped_lock lock(mutex);
+  for (auto &[id, waiting] : std::exchange(pending, {}))
+    waiting.answer.set_value(encode<Answer>(error));
+}
+
+void QueryChannel::close() {
+  {
+    const std::scoped_lock lock(mutex);
+    wake = nullptr;
+  }
+  failPending({replacedMessage});
+}
+
+} // namespace bufscope

@@ -1,0 +1,9 @@
+# Link it to an executable directly: nothing refers to its objects, which register themselves.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} presets/* examples/* icons/*)
+set(entries "")
+foreach(file ${files})
+  string(APPEND entries "<file alias=\"${file}\">${CMAKE_CURRENT_SOURCE_DIR}/${file}</file>\n")
+endforeach()
+file(CONFIGURE OUTPUT resources.qrc CONTENT "<RCC><qresource>\n${entries}</qresource></RCC>\n")
+qt_add_resources(compiled ${CMAKE_CURRENT_BINARY_DIR}/resources.qrc)
+add_library(resources OBJECT ${compiled})
