@@ -15,7 +15,8 @@ Result<StepId> readStep(const QCommandLineParser &parser, const Run &run) {
     return run.lastStep();
   BUFSCOPE_TRY(index, readIndex(parser, "step"));
   if (index && !run.steps.contains(StepId(*index)))
-    return Error{"there is no step " + std::to_string(*index) + "; the steps are 0 to " + std::to_string(run.steps.size() - 1)};
+    return Error{"there is no step " + std::to_string(*index) + "; the steps are 0 to " +
+                 std::to_string(run.steps.size() - 1)};
   return index ? StepId(*index) : StepId();
 }
 
@@ -54,8 +55,9 @@ Result<Done> start(Session &session, const QCommandLineParser &parser) {
   BUFSCOPE_TRY(source, Source::read(parser.positionalArguments().front()));
   if (!options.chunk && source->chunks().size() > 1) {
     options.chunk = source->defaultChunk(functionOption(parser));
-    printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) + " of the chunks 0 to " +
-                        std::to_string(source->chunks().size() - 1) + "; choose another with --chunk\n");
+    printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) +
+                        " of the chunks 0 to " + std::to_string(source->chunks().size() - 1) +
+                        "; choose another with --chunk\n");
   }
   return session.open(source, options);
 }
@@ -68,7 +70,8 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
   Session session(std::move(presets));
   BUFSCOPE_TRY(started, start(session, parser));
   const SlowStepWatch watch(session, [&](StepId step, const AliasChain &chain) {
-    printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " + describe(chain).plain() + "\n");
+    printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " +
+                        describe(chain).plain() + "\n");
   });
   waitForRun(session);
 
@@ -98,7 +101,8 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
 Exit runCommand(const Command &command, const QStringList &arguments) {
   QCommandLineParser parser;
   parser.setApplicationDescription(command.summary);
-  parser.addPositionalArgument(command.name + " FILE", "MLIR text or bytecode, or - for standard input.");
+  parser.addPositionalArgument(command.name + " FILE",
+                               "MLIR text or bytecode, or - for standard input.");
   parser.addOptions(command.options + runOptions());
   parser.addOptions({{"step", "The step to look at: its number, or 'last'.", "N"},
                      {"function", "Only this function.", "NAME"},
@@ -111,7 +115,8 @@ Exit runCommand(const Command &command, const QStringList &arguments) {
   }
   const Result<Exit> status =
       parsed ? execute(command, parser)
-             : Error{(parser.errorText() + " See 'bufscope " + command.name + " --help'.").toStdString()};
+             : Error{(parser.errorText() + " See 'bufscope " + command.name + " --help'.")
+                         .toStdString()};
   if (status)
     return *status;
   printTo(stderr, "bufscope: error: " + status.error().message + "\n");

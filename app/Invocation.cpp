@@ -16,7 +16,8 @@ Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QSt
   bool isNumber = false;
   const int index = parser.value(option).toInt(&isNumber);
   if (!isNumber || index < 0)
-    return Error{("--" + option + " takes a number from 0 up, not '" + parser.value(option) + "'").toStdString()};
+    return Error{("--" + option + " takes a number from 0 up, not '" + parser.value(option) + "'")
+                     .toStdString()};
   return std::optional(index);
 }
 
@@ -34,7 +35,8 @@ Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
   if (parser.isSet("timeout")) {
     options.timeoutSeconds = parser.value("timeout").toDouble();
     if (!(options.timeoutSeconds > 0))
-      return Error{"--timeout takes a number of seconds above 0, not '" + parser.value("timeout").toStdString() + "'"};
+      return Error{"--timeout takes a number of seconds above 0, not '" +
+                   parser.value("timeout").toStdString() + "'"};
   }
   return options;
 }

@@ -35,7 +35,8 @@ std::string wrapped(const std::string &text, std::size_t indent) {
   std::string result;
   std::string line;
   std::istringstream words(text);
-  for (std::string word; words >> word; line += (line.empty() ? std::string(indent, ' ') : " ") + word)
+  for (std::string word; words >> word;
+       line += (line.empty() ? std::string(indent, ' ') : " ") + word)
     if (!line.empty() && line.size() + 1 + word.size() > width) {
       result += line + "\n";
       line.clear();

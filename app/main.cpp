@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
   for (const char *argument : std::span(argv, argc).subspan(1))
     arguments << QString::fromLocal8Bit(argument);
 
-  const std::vector<Command> commands = {stepsCommand(), irCommand(), decisionsCommand(),
+  const std::vector<Command> commands = {stepsCommand(),   irCommand(),      decisionsCommand(),
                                          explainCommand(), historyCommand(), exportCommand()};
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);
   if (command == commands.end())

@@ -1,0 +1,31 @@
+bufscope_library(test-support support views Qt6::Test)
+target_compile_definitions(test-support PRIVATE BUFSCOPE_ROOT="${PROJECT_SOURCE_DIR}"
+                           MLIR_OPT="${LLVM_TOOLS_BINARY_DIR}/mlir-opt")
+target_precompile_headers(test-support PRIVATE <QtWidgets> <QtTest> <QtConcurrentRun> <future> <map>
+                          <random> <set> <variant>)
+
+function(bufscope_test_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES AUTOMOC ON)
+  target_link_libraries(${name} PRIVATE test-support resources)
+  target_precompile_headers(${name} REUSE_FROM test-header)
+  add_dependencies(${name} bufscope)
+endfunction()
+
+# Executables are compiled with other flags than libraries, so they share a header of their own.
+file(CONFIGURE OUTPUT nothing.cxx CONTENT "int main() { return 0; }\n")
+add_executable(test-header ${CMAKE_CURRENT_BINARY_DIR}/nothing.cxx)
+target_link_libraries(test-header PRIVATE test-support)
+get_target_property(headers test-support PRECOMPILE_HEADERS)
+target_precompile_headers(test-header PRIVATE ${headers})
+
+# Each *Test.cpp is a Qt Test program. Those in full/ are slow, and run only in the full preset.
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *Test.cpp)
+foreach(source ${tests})
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH folder)
+  bufscope_test_program(${name} ${source})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_REGULAR_EXPRESSION "Totals: 0 passed, 0 failed"
+    ENVIRONMENT "QT_QPA_PLATFORM=offscreen;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}")
+endforeach()

@@ -20,7 +20,8 @@ std::string tableOf(const Decisions &decisions, const std::string &function) {
     const std::vector<DecisionId> forced = decisions.forcedBy(id);
     for (const DecisionId cause : forced)
       why += (cause == forced.front() ? "; forced by #" : ", #") + std::to_string(cause.toInt());
-    table.add({std::to_string(id.toInt()), "@" + text.functionName(decision.use.op), op.pos ? std::to_string(op.pos.line) : "",
+    table.add({std::to_string(id.toInt()), "@" + text.functionName(decision.use.op),
+               op.pos ? std::to_string(op.pos.line) : "",
                op.label == op.name ? op.name : op.label + " = " + op.name,
                "#" + std::to_string(decision.use.operand) + " " + text.values[decision.value].name,
                std::string(Decisions::verdictText(decision)), why});
@@ -37,7 +38,8 @@ std::string stateText(const Decisions &decisions, DecisionId moment) {
     names += (names.empty() ? "" : " = ") + decisions.listing().values[value].name;
     ++sizes[state.aliasLeader[value]];
   }
-  std::string text = "\nAlias sets after decision #" + std::to_string(moment.toInt()) + ", with = between equivalent values:\n";
+  std::string text = "\nAlias sets after decision #" + std::to_string(moment.toInt()) +
+                     ", with = between equivalent values:\n";
   for (const auto &[leader, classes] : sets) {
     std::string members;
     for (const auto &[first, names] : classes)
@@ -59,23 +61,28 @@ Result<std::string> printDecisions(const Invocation &call) {
   std::string text = choiceText(call.facts.run()) + "\n";
   for (const Shared<Decisions> &decisions : steps) {
     const Analysis &analysis = decisions->analysis();
-    text += "\nDecisions of " + stepText(call.facts.step(analysis.step)) + " (" + decisions->orderText() + "):\n" +
+    text += "\nDecisions of " + stepText(call.facts.step(analysis.step)) + " (" +
+            decisions->orderText() + "):\n" +
             (analysis.skipped ? "" : tableOf(*decisions, call.function));
     if (analysis.unavoidable)
-      text += "No decision can avoid this conflict: " + decisions->describe(*analysis.unavoidable).plain() + ".\n";
+      text += "No decision can avoid this conflict: " +
+              decisions->describe(*analysis.unavoidable).plain() + ".\n";
     if (moment && !analysis.decisions.contains(DecisionId(*moment)))
       return Error{"there is no decision " + std::to_string(*moment)};
     if (moment)
       text += stateText(*decisions, DecisionId(*moment));
   }
-  return steps.empty() ? text + "No One-Shot analysis ran to its end, so there are no decisions.\n" : text;
+  return steps.empty() ? text + "No One-Shot analysis ran to its end, so there are no decisions.\n"
+                       : text;
 }
 
 } // namespace
 
 Command decisionsCommand() {
-  return {"decisions", "List the in-place decisions, in the order made.",
-          {{"at", "Also show the alias sets as they were after this decision.", "N"}}, printDecisions};
+  return {"decisions",
+          "List the in-place decisions, in the order made.",
+          {{"at", "Also show the alias sets as they were after this decision.", "N"}},
+          printDecisions};
 }
 
 } // namespace bufscope

@@ -12,7 +12,9 @@ constexpr std::size_t shownGroups = 20;
 
 std::string repeatsText(const Report &report, const FindingGroup &group) {
   constexpr std::size_t shownLines = 8;
-  std::string text = counted(static_cast<std::int64_t>(group.members.size()) - 1, "more has", "more have") + " the same cause";
+  std::string text =
+      counted(static_cast<std::int64_t>(group.members.size()) - 1, "more has", "more have") +
+      " the same cause";
   for (std::size_t index = 1; index < group.members.size() && index <= shownLines; ++index)
     if (const SourcePos pos = report.findings[group.members[index]].pos)
       text += (index == 1 ? ": line " : ", ") + std::to_string(pos.line);
@@ -27,9 +29,11 @@ std::string groupText(const Facts &facts, const Report &report, const FindingGro
                      report.headline(group, facts.run()) + " [" + finding.account.cause + "]\n" +
                      excerpt(source, finding.pos) + wrapped(finding.account.text.plain(), 4);
   if (const OutOfPlace *decision = finding.account.decision)
-    for (const auto &[role, ref] : {std::pair("conflicting write", decision->write), {"later read", decision->read}})
+    for (const auto &[role, ref] :
+         {std::pair("conflicting write", decision->write), {"later read", decision->read}})
       if (decision->read && ref.pos && ref.pos != finding.pos)
-        text += placeText(source, ref.pos) + ": note: the " + role + "\n" + excerpt(source, ref.pos);
+        text +=
+            placeText(source, ref.pos) + ": note: the " + role + "\n" + excerpt(source, ref.pos);
   if (facts.step(finding.step).status == Status::Crashed && !finding.allocation)
     for (const Diagnostic &note : facts.step(finding.step).diagnostics)
       if (note.severity == Severity::Note)
@@ -41,9 +45,11 @@ std::string allocationTable(const Report &report, const Run &run) {
   TextTable table({"kind", ">bytes", "value", "function", ">line", "made by", "cause"});
   for (const Finding &finding : report.findings)
     if (const Allocation *allocation = finding.allocation)
-      table.add({std::string(kindId(finding.kind)), allocation->bytes ? numberText(*allocation->bytes) : "unknown",
-                 allocation->at.sourceName, "@" + finding.function, finding.pos ? std::to_string(finding.pos.line) : "",
-                 run.steps[finding.step].pass, finding.account.cause});
+      table.add({std::string(kindId(finding.kind)),
+                 allocation->bytes ? numberText(*allocation->bytes) : "unknown",
+                 allocation->at.sourceName, "@" + finding.function,
+                 finding.pos ? std::to_string(finding.pos.line) : "", run.steps[finding.step].pass,
+                 finding.account.cause});
   return table.empty() ? "" : "\n" + table.text();
 }
 
@@ -53,8 +59,9 @@ std::string emptiesText(const Facts &facts, const Report &report, bool all) {
   std::size_t shown = 0;
   for (const EmptyVerdict *verdict : report.empties)
     if (all || (verdict->isReplaced() && ++shown <= shownGroups))
-      text += "\n" + placeText(facts.source(), verdict->empty.pos) + ": tensor.empty " + verdict->empty.label + " [" +
-              std::string(outcomeId(verdict->outcome)) + "]\n" + wrapped(describe(*verdict, facts.run()).plain(), 4);
+      text += "\n" + placeText(facts.source(), verdict->empty.pos) + ": tensor.empty " +
+              verdict->empty.label + " [" + std::string(outcomeId(verdict->outcome)) + "]\n" +
+              wrapped(describe(*verdict, facts.run()).plain(), 4);
   return text;
 }
 
@@ -67,7 +74,8 @@ std::string contractsText(const Contracts &contracts, const std::string &functio
     for (const Contracts::Argument &argument : contract.arguments)
       table.add({"  " + argument.value.label, describe(argument).plain(), argument.bufferType});
     for (const Contracts::Returned &result : contract.results)
-      table.add({"  result #" + std::to_string(result.index), describe(result).plain(), result.type});
+      table.add(
+          {"  result #" + std::to_string(result.index), describe(result).plain(), result.type});
     text += "\n" + table.text();
   }
   return text;
@@ -83,7 +91,8 @@ Result<std::string> printFindings(const Invocation &call) {
     addContracts(document, *contracts, call.function);
     return jsonText(document);
   }
-  std::string text = choiceText(run) + "\nAfter " + stepText(run.steps[report->step]) + ": " + totalsText(report->totals) + ".\n";
+  std::string text = choiceText(run) + "\nAfter " + stepText(run.steps[report->step]) + ": " +
+                     totalsText(report->totals) + ".\n";
   if (call.options.isSet("table"))
     return text + allocationTable(*report, run);
   if (call.options.isSet("empties"))
@@ -103,18 +112,22 @@ Result<std::string> printFindings(const Invocation &call) {
       left += static_cast<std::int64_t>(group.members.size());
   }
   text += emptiesText(call.facts, *report, /*all=*/false);
-  return left == 0 ? text : text + "\n" + counted(left, "smaller alloc is", "smaller allocs are") + " not shown; use --all or --table.\n";
+  return left == 0 ? text
+                   : text + "\n" + counted(left, "smaller alloc is", "smaller allocs are") +
+                         " not shown; use --all or --table.\n";
 }
 
 } // namespace
 
 Command explainCommand() {
-  return {"explain", "Explain every copy, allocation and failure, costliest first.",
+  return {"explain",
+          "Explain every copy, allocation and failure, costliest first.",
           {{"all", "Show the smaller allocs too."},
            {"table", "List each alloc and copy on one line."},
            {"empties", "Give the verdict on every tensor.empty."},
            {"contracts", "Say what each function reads, writes and returns."}},
-          printFindings, /*reportsFaults=*/true};
+          printFindings,
+          /*reportsFaults=*/true};
 }
 
 } // namespace bufscope

@@ -13,7 +13,8 @@ namespace {
 Result<Format> formatOf(const QCommandLineParser &options) {
   if (options.isSet("format"))
     return parseFormat(options.value("format").toStdString());
-  const Result<Format> bySuffix = parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
+  const Result<Format> bySuffix =
+      parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
   if (bySuffix)
     return bySuffix;
   return options.isSet("json") && !options.isSet("output") ? Format::Json : Format::Mlir;
@@ -31,8 +32,10 @@ Result<std::string> writeExport(const Invocation &call) {
       .format = format,
       .step = call.step,
       .function = call.function,
-      .style = call.options.isSet("attributes") ? AnnotationStyle::Attributes : AnnotationStyle::Comments,
-      .aliasView = {.decision = decision ? DecisionId(*decision) : DecisionId(), .wholeFunction = call.options.isSet("whole")}};
+      .style = call.options.isSet("attributes") ? AnnotationStyle::Attributes
+                                                : AnnotationStyle::Comments,
+      .aliasView = {.decision = decision ? DecisionId(*decision) : DecisionId(),
+                    .wholeFunction = call.options.isSet("whole")}};
   BUFSCOPE_TRY(bytes, exportBytes(call.facts, request));
   const QString output = call.options.value("output");
   if (output.isEmpty() || output == "-")
@@ -44,13 +47,17 @@ Result<std::string> writeExport(const Invocation &call) {
 } // namespace
 
 Command exportCommand() {
-  return {"export", "Write annotated IR, JSON, a graph or a reproducer.",
-          {{"format", "mlir, json, dot, svg, png or reproducer. The default follows OUT's ending.", "FORMAT"},
+  return {"export",
+          "Write annotated IR, JSON, a graph or a reproducer.",
+          {{"format", "mlir, json, dot, svg, png or reproducer. The default follows OUT's ending.",
+            "FORMAT"},
            {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
            {"attributes", "Annotate with attributes instead of comments."},
            {"decision", "Centre the alias graph on this decision.", "N"},
            {"whole", "Draw the whole function, folded."}},
-          writeExport, /*reportsFaults=*/false, checkFormat};
+          writeExport,
+          /*reportsFaults=*/false,
+          checkFormat};
 }
 
 } // namespace bufscope

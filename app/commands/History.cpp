@@ -21,7 +21,8 @@ Result<std::string> printHistory(const Invocation &call) {
   std::vector<ValueId> found;
   for (const ValueId id : listing->values.ids())
     if (const ValueInfo &value = listing->values[id];
-        value.name == name && (call.function.empty() || listing->functionName(value.owner) == call.function))
+        value.name == name &&
+        (call.function.empty() || listing->functionName(value.owner) == call.function))
       found.push_back(id);
   if (found.empty())
     return Error{"there is no value " + name + " after step " + std::to_string(step.toInt())};
@@ -29,8 +30,11 @@ Result<std::string> printHistory(const Invocation &call) {
   if (functionOf(found.front()) != functionOf(found.back()))
     return Error{"several functions have a " + name + "; choose one with --function"};
   // Scalars inside a linalg body often reuse the name of a tensor.
-  const auto shaped = std::ranges::find_if(found, [&](ValueId id) { return !listing->values[id].type.empty(); });
-  BUFSCOPE_TRY(biography, call.facts.get(BiographyQuery{listing->state, shaped == found.end() ? found.front() : *shaped, run.lastStep()}));
+  const auto shaped =
+      std::ranges::find_if(found, [&](ValueId id) { return !listing->values[id].type.empty(); });
+  BUFSCOPE_TRY(biography, call.facts.get(BiographyQuery{
+                              listing->state, shaped == found.end() ? found.front() : *shaped,
+                              run.lastStep()}));
   if (call.json) {
     QJsonObject document = runJson(call.facts);
     addBiography(document, *biography, run);
@@ -38,16 +42,20 @@ Result<std::string> printHistory(const Invocation &call) {
   }
   TextTable table({">step", "pass", ""});
   for (const Biography::Entry &entry : biography->entries)
-    table.add({std::to_string(entry.step.toInt()), run.steps[entry.step].pass, describe(entry).plain()});
+    table.add(
+        {std::to_string(entry.step.toInt()), run.steps[entry.step].pass, describe(entry).plain()});
   return table.text();
 }
 
 } // namespace
 
 Command historyCommand() {
-  return {"history", "Follow one value through all steps.",
+  return {"history",
+          "Follow one value through all steps.",
           {{"value", "The value, as named in the input or after --step.", "%NAME"}},
-          printHistory, /*reportsFaults=*/false, checkValue};
+          printHistory,
+          /*reportsFaults=*/false,
+          checkValue};
 }
 
 } // namespace bufscope

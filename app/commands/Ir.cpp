@@ -23,8 +23,9 @@ Result<std::string> textFor(const Invocation &call, const Step &step) {
     return optCommand(call.facts, step.id) + "\n";
   const bool isDiff = call.options.isSet("diff");
   const std::string &function = call.function.empty() ? step.function : call.function;
-  BUFSCOPE_TRY(after, call.facts.get(ListingQuery{.state = step.after,
-                                                  .withWeights = !isDiff && !call.options.isSet("elide-weights")}));
+  BUFSCOPE_TRY(after, call.facts.get(ListingQuery{
+                          .state = step.after,
+                          .withWeights = !isDiff && !call.options.isSet("elide-weights")}));
   if (isDiff) {
     BUFSCOPE_TRY(before, call.facts.get(ListingQuery{.state = step.before}));
     return diffText(*before, *after, function);
@@ -33,7 +34,8 @@ Result<std::string> textFor(const Invocation &call, const Step &step) {
     return after->lines.text();
   // With the aliases above the module, which the function may use.
   std::string text;
-  for (const LineRange range : {LineRange{0, after->ops[OpId(0)].firstLine}, linesOf(*after, function)})
+  for (const LineRange range :
+       {LineRange{0, after->ops[OpId(0)].firstLine}, linesOf(*after, function)})
     for (int line = range.first; line < range.end; ++line)
       text.append(after->lines[line]).append("\n");
   return text;
@@ -54,7 +56,8 @@ Result<std::string> printIr(const Invocation &call) {
 } // namespace
 
 Command irCommand() {
-  return {"ir", "Print the IR after a step, by default the last.",
+  return {"ir",
+          "Print the IR after a step, by default the last.",
           {{"diff", "Show what the step changed."},
            {"elide-weights", "Leave out large constants."},
            {"command", "Print the mlir-opt command that reproduces the step."}},

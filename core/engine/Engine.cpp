@@ -1,8 +1,8 @@
 #include "core/engine/Engine.h"
 
 #include "core/engine/Answers.h"
-#include "core/engine/load/PipelineChoice.h"
 #include "core/engine/inplace/Options.h"
+#include "core/engine/load/PipelineChoice.h"
 #include "core/engine/pipeline/Runner.h"
 
 #include <llvm/Support/PrettyStackTrace.h>
@@ -23,10 +23,11 @@ public:
     if (!file)
       return refuse({"cannot read the input: " + file.getError().message()});
     const llvm::StringRef text = (*file)->getBuffer();
-    const FileHints hints = mlir::isBytecode(**file)
-                                ? FileHints()
-                                : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0),
-                                                  text.slice(input.begin, input.end));
+    const FileHints hints =
+        mlir::isBytecode(**file)
+            ? FileHints()
+            : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0),
+                              text.slice(input.begin, input.end));
     context->allowUnregisteredDialects(input.allowUnregisteredDialects ||
                                        hints.allowsUnregisteredDialects());
     DiagnosticCapture diagnostics(source);
@@ -69,7 +70,7 @@ public:
     const llvm::PrettyStackTraceString crashNote(note.c_str());
     const std::optional<Query> query = decode<Query>(request.query);
     send(QueryAnswered{request.id, encode<Answer>(query && answers ? answers->answer(*query)
-                                                                  : Error{"no input is open"})});
+                                                                   : Error{"no input is open"})});
   }
 
 private:

@@ -15,7 +15,8 @@ Prose readOnlyReason(const OutOfPlace &facts) {
   case ReadOnlyKind::ToTensor:
     return say(value, " is a to_tensor without 'writable'");
   case ReadOnlyKind::UnknownOp:
-    return say(value, " comes from ", value.opName, ", which is not bufferized, so it is not writable");
+    return say(value, " comes from ", value.opName,
+               ", which is not bufferized, so it is not writable");
   case ReadOnlyKind::Other:
     break;
   }
@@ -28,7 +29,8 @@ Prose through(const Ref &used, const Ref &defined) {
 
 Prose writer(const OutOfPlace &facts) {
   if (facts.externalCallee)
-    return say(facts.write, " calls ", facts.externalCallee, ", which has no body and is assumed to write ");
+    return say(facts.write, " calls ", facts.externalCallee,
+               ", which has no body and is assumed to write ");
   return say(facts.write, " would overwrite ");
 }
 
@@ -93,15 +95,18 @@ Prose conflictReason(const OutOfPlace &facts) {
 Prose conflictNotes(const OutOfPlace &facts, const Run &run) {
   Prose text;
   if (facts.readsInsideLoop)
-    text << " " << (facts.readValue == facts.operand ? say(facts.read, " reads") : say(facts.readValue, " is taken from"))
-         << " the outer " << facts.operand << " rather than the loop's own "
-         << facts.loopArgument << ".";
+    text << " "
+         << (facts.readValue == facts.operand ? say(facts.read, " reads")
+                                              : say(facts.readValue, " is taken from"))
+         << " the outer " << facts.operand << " rather than the loop's own " << facts.loopArgument
+         << ".";
   if (facts.disjoint.size() == 2)
     text << " The conflict is only conservative: " << facts.disjoint
          << " do not overlap, but aliasing is tracked per buffer, not per range.";
   if (facts.mismatch) {
     text << " The slices do not match: " << describe(*facts.mismatch) << ".";
-    if (facts.mismatch->what != "tensor" && (facts.mismatch->extractValue || facts.mismatch->insertValue))
+    if (facts.mismatch->what != "tensor" &&
+        (facts.mismatch->extractValue || facts.mismatch->insertValue))
       text << " If those are equal at run time, the conflict is only conservative.";
   }
   if (facts.blame)
@@ -121,8 +126,10 @@ Prose describe(const Mismatch &mismatch) {
   const Prose taken = side(mismatch.extractValue, mismatch.extractConstant);
   const Prose put = side(mismatch.insertValue, mismatch.insertConstant);
   if (mismatch.what == "tensor")
-    return say(mismatch.extract, " is taken from ", taken, ", but ", mismatch.insert, " inserts into ", put);
-  return say(mismatch.extract, " has ", mismatch.what, " ", taken, " where ", mismatch.insert, " has ", put);
+    return say(mismatch.extract, " is taken from ", taken, ", but ", mismatch.insert,
+               " inserts into ", put);
+  return say(mismatch.extract, " has ", mismatch.what, " ", taken, " where ", mismatch.insert,
+             " has ", put);
 }
 
 Prose describe(const Blame &blame, const Run &run) {
@@ -130,7 +137,8 @@ Prose describe(const Blame &blame, const Run &run) {
   switch (blame.change) {
   case Blame::Change::Merged:
     for (const Blame::Merge &merge : blame.merges)
-      text << (&merge == &blame.merges.front() ? "merged " : " and ") << merge.gone << " into " << merge.kept;
+      text << (&merge == &blame.merges.front() ? "merged " : " and ") << merge.gone << " into "
+           << merge.kept;
     break;
   case Blame::Change::MadeWrite:
   case Blame::Change::MadeRead:
@@ -138,7 +146,8 @@ Prose describe(const Blame &blame, const Run &run) {
       text << "turned " << withOpName(blame.from) << " into a " << blame.op.opName;
     else
       text << "added " << withOpName(blame.op);
-    text << (blame.change == Blame::Change::MadeWrite ? " that writes" : " that reads") << " this tensor";
+    text << (blame.change == Blame::Change::MadeWrite ? " that writes" : " that reads")
+         << " this tensor";
     break;
   case Blame::Change::Connected:
     text << "made the written tensor share this buffer";

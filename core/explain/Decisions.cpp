@@ -149,14 +149,17 @@ std::vector<DecisionId> Decisions::forcedBy(DecisionId id) const {
     if (!decision.notWritable.empty())
       add(aliasPath(decision.value, decision.notWritable.front(), id));
     // An operand that is only viewed or passed on is out of place for a write further along.
-    add(decision.writes ? std::vector<DecisionId>() : searchAliases(decision.value, id, [&](ValueId value) {
-      const auto writer = std::ranges::find_if(touching[value], [&](DecisionId other) {
-        return (*this)[other].value == value && (*this)[other].writes && holdsAt(other, id);
-      });
-      if (writer != touching[value].end())
-        causes.push_back(*writer);
-      return writer != touching[value].end();
-    }));
+    add(decision.writes ? std::vector<DecisionId>()
+                        : searchAliases(decision.value, id, [&](ValueId value) {
+                            const auto writer =
+                                std::ranges::find_if(touching[value], [&](DecisionId other) {
+                                  return (*this)[other].value == value && (*this)[other].writes &&
+                                         holdsAt(other, id);
+                                });
+                            if (writer != touching[value].end())
+                              causes.push_back(*writer);
+                            return writer != touching[value].end();
+                          }));
   }
   std::erase_if(causes, [&](DecisionId cause) { return !cause || cause == id; });
   std::ranges::sort(causes);
@@ -177,8 +180,9 @@ std::string_view Decisions::verdictText(const Decision &decision) {
 }
 
 std::string_view Decisions::reasonId(const Decision &decision) {
-  constexpr std::array ids = {"",        "required", "read-after-write", "not-writable",
-                              "parallel-region", "unknown",  "undecided"};
+  constexpr std::array ids = {
+      "",        "required", "read-after-write", "not-writable", "parallel-region",
+      "unknown", "undecided"};
   return ids.at(static_cast<std::size_t>(decision.verdict));
 }
 

@@ -12,7 +12,8 @@ using Outcome = EmptyVerdict::Outcome;
 Prose replacement(const EmptyVerdict &verdict) {
   if (!verdict.anchor)
     return "It was replaced by a slice of its destination";
-  Prose text = say("It was replaced by the part of ", verdict.destination, " that ", verdict.anchor, " writes");
+  Prose text = say("It was replaced by the part of ", verdict.destination, " that ", verdict.anchor,
+                   " writes");
   if (!verdict.chain.empty())
     text << ", by way of " << verdict.chain;
   return text;
@@ -28,22 +29,27 @@ std::string resultList(const std::vector<int> &results) {
 } // namespace
 
 std::string_view outcomeId(Outcome outcome) {
-  constexpr std::array ids = {"replaced",    "replaced-out-of-place", "no-anchor", "not-in-place",
-                              "not-equivalent", "type-change",        "late-value", "other-use",
-                              "not-run",     "unused",                "unknown"};
+  constexpr std::array ids = {"replaced",       "replaced-out-of-place",
+                              "no-anchor",      "not-in-place",
+                              "not-equivalent", "type-change",
+                              "late-value",     "other-use",
+                              "not-run",        "unused",
+                              "unknown"};
   return ids.at(static_cast<std::size_t>(outcome));
 }
 
 Prose describe(const EmptyVerdict &verdict, const Run &run) {
   if (verdict.conflict)
-    return say(replacement(verdict), ", but that slice is out of place: ", conflictReason(*verdict.conflict), ".");
+    return say(replacement(verdict),
+               ", but that slice is out of place: ", conflictReason(*verdict.conflict), ".");
   const Prose kept = say("It cannot become a part of ", verdict.destination, ": ");
   switch (verdict.outcome) {
   case Outcome::Replaced:
   case Outcome::ReplacedOutOfPlace:
     return say(replacement(verdict), ", so it needs no buffer and no copy.");
   case Outcome::NoAnchor:
-    return "No insert_slice or materialize_in_destination takes what is computed in it, so there is "
+    return "No insert_slice or materialize_in_destination takes what is computed in it, so there "
+           "is "
            "no destination to use instead.";
   case Outcome::NotInPlace:
     return say(kept, "the source of ", verdict.anchor, " is not in place.");
@@ -51,10 +57,11 @@ Prose describe(const EmptyVerdict &verdict, const Run &run) {
     return say(kept, withOpName(verdict.blocker), ", on the way to ", verdict.anchor,
                ", does not give back the same whole buffer.");
   case Outcome::TypeChange:
-    return say(kept, withOpName(verdict.blocker), " changes the type on the way to ", verdict.anchor, ".");
+    return say(kept, withOpName(verdict.blocker), " changes the type on the way to ",
+               verdict.anchor, ".");
   case Outcome::LateValue:
-    return say(kept, verdict.anchor, " needs ", verdict.blocker, ", which is defined after ", verdict.user,
-               " uses ", verdict.empty, " and cannot be moved up.");
+    return say(kept, verdict.anchor, " needs ", verdict.blocker, ", which is defined after ",
+               verdict.user, " uses ", verdict.empty, " and cannot be moved up.");
   case Outcome::OtherUse:
     return say("It stays because ", verdict.blocker, " uses it too.");
   case Outcome::NotRun:
@@ -72,8 +79,10 @@ Prose describe(const EmptyVerdict &verdict, const Run &run) {
 
 Prose describe(const AliasChain &chain) {
   return say(chain.first, " to ", chain.last, " in @", chain.function, " form one alias chain of ",
-             counted(chain.length, "value", "values"), ", with ", numberText(chain.opCount), " ", chain.opName,
-             " ops. It is the longest, and the time for One-Shot Analysis grows much faster than such a chain.");
+             counted(chain.length, "value", "values"), ", with ", numberText(chain.opCount), " ",
+             chain.opName,
+             " ops. It is the longest, and the time for One-Shot Analysis grows much faster than "
+             "such a chain.");
 }
 
 Prose describe(const Biography::Entry &entry) {
@@ -82,7 +91,8 @@ Prose describe(const Biography::Entry &entry) {
   case Kind::Written:
     return say(entry.value, " is in the input, as ", entry.type);
   case Kind::Made:
-    return say(withOpName(entry.value), " is made", entry.other ? say(" from ", withOpName(entry.other)) : Prose());
+    return say(withOpName(entry.value), " is made",
+               entry.other ? say(" from ", withOpName(entry.other)) : Prose());
   case Kind::Merged:
     return say(entry.value, " is merged into ", entry.other);
   case Kind::Replaced:
@@ -107,7 +117,8 @@ Prose describe(const Contracts::Argument &argument) {
   if (access.assumed)
     text << "assumed read and written";
   else if (access.written)
-    text << (access.read ? "read, and overwritten" : "overwritten") << (argument.write ? say(" by ", argument.write) : Prose());
+    text << (access.read ? "read, and overwritten" : "overwritten")
+         << (argument.write ? say(" by ", argument.write) : Prose());
   else
     text << (access.read ? "only read" : "not accessed");
   if (!access.equivalentResults.empty())

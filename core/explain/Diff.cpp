@@ -14,7 +14,8 @@ std::vector<Token> tokensOf(const Listing &listing, LineRange range) {
   std::vector<Token> tokens;
   for (int line = range.first; line < range.end; ++line) {
     const OpId op = listing.opAt(line);
-    const Token identity = op ? (listing.ops[op].key.madeBy.index() << 32U) + listing.ops[op].key.serial : 0;
+    const Token identity =
+        op ? (listing.ops[op].key.madeBy.index() << 32U) + listing.ops[op].key.serial : 0;
     const std::string_view text = listing.lines[line];
     const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
     if (!op)
@@ -71,7 +72,8 @@ std::vector<DiffRow> diffListings(const Listing &before, const Listing &after,
   auto advanceTo = [&](int leftEnd, int rightEnd) {
     while (leftAt < leftEnd || rightAt < rightEnd) {
       DiffRow row{leftAt < leftEnd ? leftAt++ : -1, rightAt < rightEnd ? rightAt++ : -1};
-      row.same = row.before >= 0 && row.after >= 0 && before.lines[row.before] == after.lines[row.after];
+      row.same =
+          row.before >= 0 && row.after >= 0 && before.lines[row.before] == after.lines[row.after];
       rows.push_back(row);
     }
   };

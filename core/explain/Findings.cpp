@@ -9,7 +9,8 @@ namespace bufscope {
 namespace {
 
 FindingKind findingKind(AllocationKind kind) {
-  constexpr std::array kinds = {FindingKind::Alloc, FindingKind::Alloca, FindingKind::Copy, FindingKind::Clone};
+  constexpr std::array kinds = {FindingKind::Alloc, FindingKind::Alloca, FindingKind::Copy,
+                                FindingKind::Clone};
   return kinds.at(static_cast<std::size_t>(kind));
 }
 
@@ -35,13 +36,12 @@ std::vector<StepId> faults(const Run &run) {
 void addFault(const Facts &facts, const Step &step, Report &report) {
   // If tracing the fault crashes too, the fault itself must still be reported.
   const auto traced = facts.get(FailureQuery{step.id});
-  const Shared<Failure> &failure = report.failures.emplace_back(traced ? *traced : std::make_shared<const Failure>());
-  const Diagnostic *error = nullptr;
+  const Shared<Failure> &failure =
+      report.failures.emplace_back(traced ? *traced : std::make_shared<const Failure>());
+  const Diagnostic *error = facts.run().errorOf(step.id);
   bool skipped = false;
-  for (StepId id = step.id; id; id = facts.step(id).parent) {
-    error = error ? error : firstError(facts.step(id).diagnostics);
+  for (StepId id = step.id; id; id = facts.step(id).parent)
     skipped |= facts.step(id).status == Status::Skipped;
-  }
   Finding finding{.kind = skipped ? FindingKind::Warning : FindingKind::Error,
                   .account = accountFor(failure->evidence, facts.run()),
                   .step = step.id,
@@ -70,13 +70,16 @@ void addCauses(const Run &run, const std::string &function, Report &report) {
   for (const Causes::Remark &remark : report.causes->remarks)
     if (isWanted(remark.function)) {
       const Account account = accountFor(remark.evidence, run);
-      report.findings.push_back(
-          {.account = account, .step = remark.step, .function = remark.function, .pos = account.subject.pos});
+      report.findings.push_back({.account = account,
+                                 .step = remark.step,
+                                 .function = remark.function,
+                                 .pos = account.subject.pos});
     }
   for (const EmptyVerdict &verdict : report.causes->empties)
     if (isWanted(verdict.function))
       report.empties.push_back(&verdict);
-  std::ranges::stable_sort(report.empties, {}, [](const EmptyVerdict *verdict) { return verdict->empty.pos; });
+  std::ranges::stable_sort(report.empties, {},
+                           [](const EmptyVerdict *verdict) { return verdict->empty.pos; });
 }
 
 int band(const Finding &finding) {
@@ -94,15 +97,17 @@ void groupRepeats(Report &report) {
     return Story(account.cause, account.subject.state, account.subject.op, account.subject.value,
                  isSized ? finding.allocation->bytes : Bytes());
   };
-  using Key = std::tuple<FindingKind, std::string, StepId, std::string, Bytes, std::int64_t, bool, std::string>;
+  using Key = std::tuple<FindingKind, std::string, StepId, std::string, Bytes, std::int64_t, bool,
+                         std::string>;
   std::map<Key, std::size_t> byKey;
   std::map<Story, std::size_t> toldByCopy;
   auto add = [&](std::size_t index) {
     const Finding &finding = report.findings[index];
     const Allocation *allocation = finding.allocation;
-    const Key key(finding.kind, finding.account.cause, finding.culprit(), finding.account.subject.opName,
-                  allocation ? allocation->bytes : Bytes(), allocation ? allocation->trips.known : 0,
-                  finding.account.conservative, finding.function);
+    const Key key(finding.kind, finding.account.cause, finding.culprit(),
+                  finding.account.subject.opName, allocation ? allocation->bytes : Bytes(),
+                  allocation ? allocation->trips.known : 0, finding.account.conservative,
+                  finding.function);
     const auto [known, isNew] = byKey.try_emplace(key, report.groups.size());
     FindingGroup &group = isNew ? report.groups.emplace_back() : report.groups[known->second];
     group.members.push_back(index);
@@ -136,13 +141,11 @@ std::string_view kindId(FindingKind kind) {
 
 std::string Finding::headline(const Run &run) const {
   if (allocation)
-    return std::string(kindId(kind)) + " of " + sizeText(allocation->bytes) + tripsText(allocation->trips);
+    return std::string(kindId(kind)) + " of " + sizeText(allocation->bytes) +
+           tripsText(allocation->trips);
   if (kind == FindingKind::Note)
     return account.cause == "slow-analysis" ? "slow analysis" : "input overwritten";
-  const Step &failed = run.steps[step];
-  if (failed.status == Status::Failed || failed.status == Status::Skipped)
-    return failed.pass + " " + statusText(failed.status) + (message.empty() ? "" : ": " + message);
-  return failed.pass + " " + message.substr(message.starts_with("the pass ") ? 9 : 0);
+  return faultText(run.steps[step], message);
 }
 
 std::string Report::headline(const FindingGroup &group, const Run &run) const {
@@ -155,8 +158,8 @@ std::string Report::headline(const FindingGroup &group, const Run &run) const {
   if (!first.allocation)
     return first.headline(run) + ", " + numberText(count) + " times";
   const std::string kind(kindId(first.kind));
-  return counted(count, kind, kind == "copy" ? "copies" : kind + "s") + " of " + sizeText(first.allocation->bytes) +
-         tripsText(first.allocation->trips) + folded +
+  return counted(count, kind, kind == "copy" ? "copies" : kind + "s") + " of " +
+         sizeText(first.allocation->bytes) + tripsText(first.allocation->trips) + folded +
          (first.allocation->bytes ? ": " + sizeText(group.cost) + " in all" : "");
 }
 

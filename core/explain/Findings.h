@@ -55,6 +55,7 @@ struct Report {
 };
 
 /// With no `step`, the run's findings step. A `function` limits it to that one.
-Result<Shared<Report>> makeReport(const Facts &facts, StepId step = {}, const std::string &function = {});
+Result<Shared<Report>> makeReport(const Facts &facts, StepId step = {},
+                                  const std::string &function = {});
 
 } // namespace bufscope

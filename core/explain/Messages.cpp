@@ -14,19 +14,22 @@ struct OldSyntax {
 };
 
 constexpr std::array oldSyntax = {
-    OldSyntax{R"(\blinalg\.init_tensor\b)",
-              "'linalg.init_tensor [2, 3]' is now 'tensor.empty()', with dynamic sizes as operands"},
+    OldSyntax{
+        R"(\blinalg\.init_tensor\b)",
+        "'linalg.init_tensor [2, 3]' is now 'tensor.empty()', with dynamic sizes as operands"},
     OldSyntax{R"(^\s*func\s+(private\s+|public\s+)?@)", "'func' is now 'func.func'"},
     OldSyntax{R"(\.expand_shape\b(?!.*output_shape))",
               "'expand_shape' now needs 'output_shape [...]' after the reassociation, as in "
               "'tensor.expand_shape %t [[0, 1]] output_shape [2, 3]'"},
     OldSyntax{R"(\bbufferization\.to_memref\b)",
-              "'bufferization.to_memref' is now 'bufferization.to_buffer %t : tensor<...> to memref<...>'"},
+              "'bufferization.to_memref' is now 'bufferization.to_buffer %t : tensor<...> to "
+              "memref<...>'"},
     OldSyntax{R"(\bbufferization\.to_tensor\b(?!.* to ))",
               "'bufferization.to_tensor' now names both types: 'memref<...> to tensor<...>'"},
     OldSyntax{R"(\btensor\.(un)?pack\b)", "'tensor.pack' and 'tensor.unpack' are now in 'linalg'"},
-    OldSyntax{R"(\blinalg\.elemwise_(unary|binary)\b)",
-              "'linalg.elemwise_*' is now 'linalg.elementwise', or a named op such as 'linalg.add'"},
+    OldSyntax{
+        R"(\blinalg\.elemwise_(unary|binary)\b)",
+        "'linalg.elemwise_*' is now 'linalg.elementwise', or a named op such as 'linalg.add'"},
     OldSyntax{R"(\bscf\.foreach_thread\b)", "'scf.foreach_thread' is now 'scf.forall'"},
     OldSyntax{R"(=\s*constant\b)", "'constant' is now 'arith.constant'"},
 };
@@ -45,14 +48,15 @@ std::string excerpt(const Source &source, SourcePos pos) {
     return {};
   auto decoded = [](std::string_view text) {
     static const QRegularExpression control(R"(\p{Cc})");
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())).replace(control, " ");
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()))
+        .replace(control, " ");
   };
   const QString line = decoded(bytes);
   const qsizetype column = decoded(bytes.substr(0, std::max(pos.column - 1, 0))).size();
   const qsizetype start = column < width * 3 / 4 ? 0 : column - (width / 2);
   const QString number = QString::number(pos.line).rightJustified(5);
-  return (number + " | " + line.mid(start, width) + (line.size() > start + width ? "..." : "") + "\n" +
-          QString(number.size(), ' ') + " | " + QString(column - start, ' ') + "^\n")
+  return (number + " | " + line.mid(start, width) + (line.size() > start + width ? "..." : "") +
+          "\n" + QString(number.size(), ' ') + " | " + QString(column - start, ' ') + "^\n")
       .toStdString();
 }
 
@@ -70,10 +74,15 @@ std::string adviceFor(const Diagnostic &diagnostic, const Source &source) {
   if (const auto match = unknownDialect.match(message); match.hasMatch())
     return "the dialect '" + match.captured(match.lastCapturedIndex()).toStdString() +
            "' is not part of MLIR 22; lower it with its own compiler first";
-  if (message.contains("unregistered dialect") || message.contains("unregistered operation"))
-    return "to keep ops of unknown dialects as they are, use --allow-unregistered-dialect";
+  static const QRegularExpression genericOp(R"re("(\w+)\.[\w.]+"\s*\()re");
+  if (const auto match = genericOp.match(line);
+      match.hasMatch() && message.contains("unregistered dialect"))
+    return "the dialect '" + match.captured(1).toStdString() +
+           "' is not part of MLIR 22; to keep its ops as they are, use "
+           "--allow-unregistered-dialect";
   if (source.isBytecode())
-    return "bytecode that is damaged or from a newer MLIR cannot be read; print it as text with the "
+    return "bytecode that is damaged or from a newer MLIR cannot be read; print it as text with "
+           "the "
            "compiler that wrote it";
   return {};
 }
@@ -84,7 +93,8 @@ std::string diagnosticsText(const std::vector<Diagnostic> &diagnostics, const So
   SourcePos shown;
   for (const Diagnostic &diagnostic : diagnostics) {
     text += placeText(source, diagnostic.pos) + ": " +
-            severities.at(static_cast<std::size_t>(diagnostic.severity)) + ": " + diagnostic.message + "\n";
+            severities.at(static_cast<std::size_t>(diagnostic.severity)) + ": " +
+            diagnostic.message + "\n";
     if (std::exchange(shown, diagnostic.pos) != diagnostic.pos)
       text += excerpt(source, diagnostic.pos);
     if (const std::string advice = adviceFor(diagnostic, source); !advice.empty())

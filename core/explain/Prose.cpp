@@ -12,7 +12,8 @@ Prose &Prose::operator<<(std::string_view text) {
 
 Prose &Prose::operator<<(const Ref &ref) {
   const bool isNamed = ref.label.starts_with('%') || ref.label.starts_with('@');
-  const std::string line = isNamed || !ref.pos ? "" : " (line " + std::to_string(ref.pos.line) + ")";
+  const std::string line =
+      isNamed || !ref.pos ? "" : " (line " + std::to_string(ref.pos.line) + ")";
   parts.push_back({.text = ref.label + line, .ref = ref});
   return *this;
 }
@@ -58,7 +59,8 @@ std::vector<std::string> Prose::sourceNames() const {
 
 Ref refTo(const Listing &listing, OpId op) {
   const OpInfo &info = listing.ops[op];
-  return {.state = listing.state, .op = op, .label = info.label, .opName = info.name, .pos = info.pos};
+  return {
+      .state = listing.state, .op = op, .label = info.label, .opName = info.name, .pos = info.pos};
 }
 
 Ref refTo(const Listing &listing, ValueId value) {

@@ -21,8 +21,10 @@ struct Account {
   Ref subject;
 };
 
-/// `kind` is what is being explained, if it is an alloc or a copy. The result points into `evidence`.
-Account accountFor(const Evidence &evidence, const Run &run, std::optional<AllocationKind> kind = {});
+/// `kind` is what is being explained, if it is an alloc or a copy. The result points into
+/// `evidence`.
+Account accountFor(const Evidence &evidence, const Run &run,
+                   std::optional<AllocationKind> kind = {});
 
 /// The fixed id of a verdict in JSON, such as `no-anchor`.
 std::string_view outcomeId(EmptyVerdict::Outcome outcome);

@@ -67,6 +67,13 @@ std::string statusText(Status status) {
   return words.at(static_cast<std::size_t>(status));
 }
 
+std::string faultText(const Step &step, const std::string &message) {
+  constexpr std::string_view subject = "the pass ";
+  if (message.starts_with(subject))
+    return step.pass + " " + message.substr(subject.size());
+  return step.pass + " " + statusText(step.status) + (message.empty() ? "" : ": " + message);
+}
+
 std::string stepText(const Step &step) {
   return "step " + std::to_string(step.id.toInt()) + ", " + step.pass +
          (step.function.empty() ? "" : " on @" + step.function);

@@ -23,6 +23,8 @@ std::string sizeChangeText(std::int64_t change);
 std::string totalsText(const Totals &totals);
 /// "failed", "timed out"; empty for a step that went well.
 std::string statusText(Status status);
+/// What became of a step that did not finish, with the compiler's or the session's `message`.
+std::string faultText(const Step &step, const std::string &message);
 /// "step 3, one-shot-bufferize".
 std::string stepText(const Step &step);
 /// Which pipeline was used, and why.

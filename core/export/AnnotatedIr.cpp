@@ -43,13 +43,18 @@ private:
 void noteDecisions(const Decisions &decisions, Notes &notes) {
   const Listing &text = decisions.listing();
   const Analysis &analysis = decisions.analysis();
-  auto operandText = [&](Use use) { return "#" + std::to_string(use.operand) + " " + text.values[decisions.valueOf(use)].name; };
+  auto operandText = [&](Use use) {
+    return "#" + std::to_string(use.operand) + " " + text.values[decisions.valueOf(use)].name;
+  };
   int conflicts = 0;
   auto noteConflict = [&](const Conflict &conflict) {
     const std::string id = "conflict " + std::to_string(conflicts++) + ": ";
-    notes.add(text, text.values[conflict.definition].owner, "conflicts", id + "definition " + text.values[conflict.definition].name);
-    notes.add(text, conflict.write.op, "conflicts", id + "conflicting write to " + operandText(conflict.write));
-    notes.add(text, conflict.read.op, "conflicts", id + "later read of " + operandText(conflict.read));
+    notes.add(text, text.values[conflict.definition].owner, "conflicts",
+              id + "definition " + text.values[conflict.definition].name);
+    notes.add(text, conflict.write.op, "conflicts",
+              id + "conflicting write to " + operandText(conflict.write));
+    notes.add(text, conflict.read.op, "conflicts",
+              id + "later read of " + operandText(conflict.read));
   };
   for (const OpId op : text.ops.ids()) {
     std::string inPlace;
@@ -59,7 +64,8 @@ void noteDecisions(const Decisions &decisions, Notes &notes) {
         inPlace += (inPlace.empty() ? "in place: " : ", ") + operandText(decision.use);
       else
         notes.add(text, op, "decisions",
-                  std::string(Decisions::verdictText(decision)) + ": " + operandText(decision.use) + ": " + decisions.reason(id).plain());
+                  std::string(Decisions::verdictText(decision)) + ": " + operandText(decision.use) +
+                      ": " + decisions.reason(id).plain());
       if (decision.conflict)
         noteConflict(*decision.conflict);
     }
@@ -92,7 +98,8 @@ Result<Done> noteFindings(const Facts &facts, Notes &notes) {
       listings[state] = listing;
     }
     notes.add(*listings[state], at ? at.op : OpId(0), "findings",
-              finding.headline(facts.run()) + " [" + finding.account.cause + "]: " + finding.account.text.plain());
+              finding.headline(facts.run()) + " [" + finding.account.cause +
+                  "]: " + finding.account.text.plain());
   }
   return Done{};
 }
@@ -137,10 +144,13 @@ Result<std::string> annotatedIr(const Facts &facts, StepId step, AnnotationStyle
       for (const auto &[topic, texts] : topics)
         query.attributes.push_back({op, "bufscope." + topic, texts});
   BUFSCOPE_TRY(listing, facts.get(query));
-  std::string header = comment("Annotated by bufscope: " + stepText(facts.step(step)) + ", of " + facts.source().name().toStdString());
+  std::string header = comment("Annotated by bufscope: " + stepText(facts.step(step)) + ", of " +
+                               facts.source().name().toStdString());
   if (step == StepId(0))
-    header += comment(run.preset.empty() ? "pipeline: " + run.pipeline.text() : "preset: " + run.preset);
-  return header + (style == AnnotationStyle::Comments ? withComments(*listing, notes) : listing->lines.text());
+    header +=
+        comment(run.preset.empty() ? "pipeline: " + run.pipeline.text() : "preset: " + run.preset);
+  return header + (style == AnnotationStyle::Comments ? withComments(*listing, notes)
+                                                      : listing->lines.text());
 }
 
 } // namespace bufscope

@@ -9,7 +9,8 @@
 namespace bufscope {
 namespace {
 
-constexpr std::array<std::string_view, 6> formatNames = {"mlir", "json", "dot", "svg", "png", "reproducer"};
+constexpr std::array<std::string_view, 6> formatNames = {"mlir", "json", "dot",
+                                                         "svg",  "png",  "reproducer"};
 
 Result<std::string> everythingAsJson(const Facts &facts, const ExportRequest &request) {
   BUFSCOPE_TRY(decisions, decisionsFor(facts, {}));
@@ -49,6 +50,10 @@ Result<std::string> graphBytes(const Facts &facts, const ExportRequest &request)
 
 } // namespace
 
+std::string_view formatName(Format format) {
+  return formatNames.at(static_cast<std::size_t>(format));
+}
+
 Result<Format> parseFormat(std::string_view name) {
   const auto *found = std::ranges::find(formatNames, name);
   if (found != formatNames.end())
@@ -63,8 +68,8 @@ Result<std::vector<Shared<Decisions>>> decisionsFor(const Facts &facts, StepId s
   std::vector<Shared<Decisions>> all;
   for (const StepId deciding : facts.run().decidingSteps()) {
     const Status status = facts.step(deciding).status;
-    if ((step && deciding != facts.run().decidingStepFor(step)) || status == Status::Crashed || status == Status::TimedOut ||
-        status == Status::Cancelled)
+    if ((step && deciding != facts.run().decidingStepFor(step)) || status == Status::Crashed ||
+        status == Status::TimedOut || status == Status::Cancelled)
       continue;
     BUFSCOPE_TRY(decisions, Decisions::of(facts, deciding));
     all.push_back(decisions);

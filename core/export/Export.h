@@ -8,6 +8,7 @@ namespace bufscope {
 
 enum class Format : std::uint8_t { Mlir, Json, Dot, Svg, Png, Reproducer };
 
+std::string_view formatName(Format format);
 Result<Format> parseFormat(std::string_view name);
 
 struct ExportRequest {

@@ -7,7 +7,8 @@ namespace bufscope {
 
 Result<Done> writeFile(const QString &path, std::string_view bytes, const QString &source) {
   const QFileInfo target(path);
-  if (!source.isEmpty() && target.exists() && target.canonicalFilePath() == QFileInfo(source).canonicalFilePath())
+  if (!source.isEmpty() && target.exists() &&
+      target.canonicalFilePath() == QFileInfo(source).canonicalFilePath())
     return Error{path.toStdString() + " is the input itself; choose another file to write"};
   // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
   QSaveFile atomic(path);

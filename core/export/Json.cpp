@@ -23,23 +23,28 @@ QJsonValue labelJson(const Ref &ref) { return ref ? toJson(ref.label) : QJsonVal
 QJsonArray diagnosticsJson(const std::vector<Diagnostic> &diagnostics) {
   constexpr std::array severities = {"error", "warning", "note"};
   return arrayOf(diagnostics, [&](const Diagnostic &diagnostic) {
-    return QJsonObject{{"severity", severities.at(static_cast<std::size_t>(diagnostic.severity))},
-                       {"message", toJson(diagnostic.message)},
-                       {"line", lineJson(diagnostic.pos)},
-                       {"column", diagnostic.pos ? QJsonValue(diagnostic.pos.column) : QJsonValue()}};
+    return QJsonObject{
+        {"severity", severities.at(static_cast<std::size_t>(diagnostic.severity))},
+        {"message", toJson(diagnostic.message)},
+        {"line", lineJson(diagnostic.pos)},
+        {"column", diagnostic.pos ? QJsonValue(diagnostic.pos.column) : QJsonValue()}};
   });
 }
 
 void addTotals(QJsonObject &object, const Totals &totals) {
-  for (const auto &[name, count] : {std::pair("allocs", totals.allocs), {"allocas", totals.allocas},
-                                    {"copies", totals.copies}, {"allocatedBytes", totals.allocatedBytes},
-                                    {"copiedBytes", totals.copiedBytes}, {"unsizedAllocs", totals.unsizedAllocs},
+  for (const auto &[name, count] : {std::pair("allocs", totals.allocs),
+                                    {"allocas", totals.allocas},
+                                    {"copies", totals.copies},
+                                    {"allocatedBytes", totals.allocatedBytes},
+                                    {"copiedBytes", totals.copiedBytes},
+                                    {"unsizedAllocs", totals.unsizedAllocs},
                                     {"unsizedCopies", totals.unsizedCopies}})
     object[name] = static_cast<qint64>(count);
 }
 
 QJsonObject totalsJson(const Totals &totals) {
-  QJsonObject object{{"ops", static_cast<qint64>(totals.ops)}, {"frees", static_cast<qint64>(totals.frees)}};
+  QJsonObject object{{"ops", static_cast<qint64>(totals.ops)},
+                     {"frees", static_cast<qint64>(totals.frees)}};
   addTotals(object, totals);
   return object;
 }
@@ -50,8 +55,10 @@ QJsonObject decisionJson(const Decisions &decisions, DecisionId id) {
   const OpInfo &op = text.ops[decision.use.op];
   auto nameOf = [&](ValueId value) { return toJson(text.values[value].name); };
   auto useJson = [&](Use use) {
-    return QJsonObject{{"op", toJson(text.ops[use.op].name)}, {"name", toJson(text.ops[use.op].label)},
-                       {"operand", use.operand}, {"line", lineJson(text.ops[use.op].pos)}};
+    return QJsonObject{{"op", toJson(text.ops[use.op].name)},
+                       {"name", toJson(text.ops[use.op].label)},
+                       {"operand", use.operand},
+                       {"line", lineJson(text.ops[use.op].pos)}};
   };
   QJsonObject object{{"index", id.toInt()},
                      {"step", decisions.analysis().step.toInt()},
@@ -75,25 +82,27 @@ QJsonObject decisionJson(const Decisions &decisions, DecisionId id) {
   if (!decision.notWritable.empty())
     object["notWritable"] = arrayOf(decision.notWritable, nameOf);
   if (const auto &conflict = decision.conflict)
-    object["conflict"] = QJsonObject{
-        {"definition", nameOf(conflict->definition)}, {"write", useJson(conflict->write)}, {"read", useJson(conflict->read)}};
+    object["conflict"] = QJsonObject{{"definition", nameOf(conflict->definition)},
+                                     {"write", useJson(conflict->write)},
+                                     {"read", useJson(conflict->read)}};
   return object;
 }
 
 QJsonObject findingJson(const Finding &finding, const Run &run) {
   const Allocation *allocation = finding.allocation;
   const std::string text = finding.account.text.plain();
-  QJsonObject object{{"kind", toJson(kindId(finding.kind))},
-                     {"cause", toJson(finding.account.cause)},
-                     {"pass", toJson(run.steps[finding.culprit()].pass)},
-                     {"step", finding.culprit().toInt()},
-                     {"madeBy", toJson(run.steps[finding.step].pass)},
-                     {"function", toJson(finding.function)},
-                     {"values", stringsJson(finding.account.text.sourceNames())},
-                     {"line", lineJson(finding.pos)},
-                     {"bytes", toJson(allocation ? allocation->bytes : Bytes())},
-                     {"conservative", finding.account.conservative},
-                     {"text", toJson(finding.message.empty() ? text : finding.headline(run) + ". " + text)}};
+  QJsonObject object{
+      {"kind", toJson(kindId(finding.kind))},
+      {"cause", toJson(finding.account.cause)},
+      {"pass", toJson(run.steps[finding.culprit()].pass)},
+      {"step", finding.culprit().toInt()},
+      {"madeBy", toJson(run.steps[finding.step].pass)},
+      {"function", toJson(finding.function)},
+      {"values", stringsJson(finding.account.text.sourceNames())},
+      {"line", lineJson(finding.pos)},
+      {"bytes", toJson(allocation ? allocation->bytes : Bytes())},
+      {"conservative", finding.account.conservative},
+      {"text", toJson(finding.message.empty() ? text : finding.headline(run) + ". " + text)}};
   if (allocation) {
     object["op"] = toJson(allocation->at.opName);
     object["type"] = toJson(allocation->type);
@@ -128,10 +137,14 @@ QJsonObject runJson(const Facts &facts) {
 }
 
 QJsonObject refusalJson(const Error &error) {
-  return {{"formatVersion", jsonFormatVersion}, {"status", "failed"}, {"diagnostics", diagnosticsJson({{.message = error.message}})}};
+  return {{"formatVersion", jsonFormatVersion},
+          {"status", "failed"},
+          {"diagnostics", diagnosticsJson({{.message = error.message}})}};
 }
 
-std::string jsonText(const QJsonObject &object) { return QJsonDocument(object).toJson().toStdString(); }
+std::string jsonText(const QJsonObject &object) {
+  return QJsonDocument(object).toJson().toStdString();
+}
 
 void addSteps(QJsonObject &document, const Run &run, const std::string &function) {
   QJsonArray steps;
@@ -155,7 +168,8 @@ void addSteps(QJsonObject &document, const Run &run, const std::string &function
   document["steps"] = steps;
 }
 
-void addDecisions(QJsonObject &document, const std::vector<Shared<Decisions>> &steps, const std::string &function) {
+void addDecisions(QJsonObject &document, const std::vector<Shared<Decisions>> &steps,
+                  const std::string &function) {
   QJsonArray all;
   QJsonArray sets;
   bool orderKnown = true;
@@ -165,15 +179,17 @@ void addDecisions(QJsonObject &document, const std::vector<Shared<Decisions>> &s
     auto isWanted = [&](OpId op) { return function.empty() || text.functionName(op) == function; };
     orderKnown &= analysis.orderKnown;
     for (const DecisionId id : analysis.decisions.ids())
-      if (const Decision &decision = analysis.decisions[id]; isWanted(decision.use.op) && decision.verdict != Verdict::Undecided)
+      if (const Decision &decision = analysis.decisions[id];
+          isWanted(decision.use.op) && decision.verdict != Verdict::Undecided)
         all.append(decisionJson(*decisions, id));
     for (const AliasSetId id : analysis.aliasSets.ids())
       if (const OpId owner = text.values[analysis.aliasSets[id].front()].owner; isWanted(owner))
-        sets.append(QJsonObject{
-            {"index", id.toInt()},
-            {"step", analysis.step.toInt()},
-            {"function", toJson(text.functionName(owner))},
-            {"values", arrayOf(analysis.aliasSets[id], [&](ValueId value) { return toJson(text.values[value].name); })}});
+        sets.append(QJsonObject{{"index", id.toInt()},
+                                {"step", analysis.step.toInt()},
+                                {"function", toJson(text.functionName(owner))},
+                                {"values", arrayOf(analysis.aliasSets[id], [&](ValueId value) {
+                                   return toJson(text.values[value].name);
+                                 })}});
   }
   document["decisions"] = all;
   document["aliasSets"] = sets;
@@ -217,15 +233,22 @@ void addContracts(QJsonObject &document, const Contracts &contracts, const std::
       continue;
     all.append(QJsonObject{
         {"function", toJson(name)},
-        {"arguments", arrayOf(contract.arguments, [&](const Contracts::Argument &argument) {
-           return QJsonObject{{"index", argument.access.index}, {"name", toJson(argument.value.label)},
-                              {"read", argument.access.read}, {"written", argument.access.written},
-                              {"assumed", argument.access.assumed}, {"type", toJson(argument.bufferType)},
-                              {"aliasingResults", numbers(argument.access.aliasingResults)},
-                              {"equivalentResults", numbers(argument.access.equivalentResults)}};
-         })},
+        {"arguments", arrayOf(contract.arguments,
+                              [&](const Contracts::Argument &argument) {
+                                return QJsonObject{
+                                    {"index", argument.access.index},
+                                    {"name", toJson(argument.value.label)},
+                                    {"read", argument.access.read},
+                                    {"written", argument.access.written},
+                                    {"assumed", argument.access.assumed},
+                                    {"type", toJson(argument.bufferType)},
+                                    {"aliasingResults", numbers(argument.access.aliasingResults)},
+                                    {"equivalentResults",
+                                     numbers(argument.access.equivalentResults)}};
+                              })},
         {"results", arrayOf(contract.results, [&](const Contracts::Returned &result) {
-           return QJsonObject{{"index", result.index}, {"type", toJson(result.type)},
+           return QJsonObject{{"index", result.index},
+                              {"type", toJson(result.type)},
                               {"freedBy", freers.at(static_cast<std::size_t>(result.kind))}};
          })}});
   }
@@ -233,11 +256,14 @@ void addContracts(QJsonObject &document, const Contracts &contracts, const std::
 }
 
 void addBiography(QJsonObject &document, const Biography &biography, const Run &run) {
-  constexpr std::array events = {"input", "made", "merged", "replaced", "retyped", "given-buffer", "moved", "freed", "removed"};
+  constexpr std::array events = {"input",        "made",  "merged", "replaced", "retyped",
+                                 "given-buffer", "moved", "freed",  "removed"};
   document["history"] = arrayOf(biography.entries, [&](const Biography::Entry &entry) {
-    return QJsonObject{{"step", entry.step.toInt()}, {"pass", toJson(run.steps[entry.step].pass)},
+    return QJsonObject{{"step", entry.step.toInt()},
+                       {"pass", toJson(run.steps[entry.step].pass)},
                        {"event", events.at(static_cast<std::size_t>(entry.kind))},
-                       {"value", labelJson(entry.value)}, {"other", labelJson(entry.other)},
+                       {"value", labelJson(entry.value)},
+                       {"other", labelJson(entry.other)},
                        {"text", toJson(describe(entry).plain())}};
   });
 }

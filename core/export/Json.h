@@ -11,8 +11,12 @@ namespace bufscope {
 
 inline constexpr int jsonFormatVersion = 1;
 
-inline QJsonValue toJson(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
-inline QJsonValue toJson(Bytes bytes) { return bytes ? QJsonValue(static_cast<qint64>(*bytes)) : QJsonValue(); }
+inline QJsonValue toJson(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+inline QJsonValue toJson(Bytes bytes) {
+  return bytes ? QJsonValue(static_cast<qint64>(*bytes)) : QJsonValue();
+}
 inline QJsonValue lineJson(SourcePos pos) { return pos ? QJsonValue(pos.line) : QJsonValue(); }
 QJsonValue stepJson(const Run &run, StepId step);
 
@@ -24,7 +28,8 @@ std::string jsonText(const QJsonObject &object);
 
 /// Each adds the fields of one command to `document`. A `function` limits them to that one.
 void addSteps(QJsonObject &document, const Run &run, const std::string &function);
-void addDecisions(QJsonObject &document, const std::vector<Shared<Decisions>> &steps, const std::string &function);
+void addDecisions(QJsonObject &document, const std::vector<Shared<Decisions>> &steps,
+                  const std::string &function);
 void addReport(QJsonObject &document, const Report &report, const Run &run);
 void addContracts(QJsonObject &document, const Contracts &contracts, const std::string &function);
 void addBiography(QJsonObject &document, const Biography &biography, const Run &run);

@@ -20,7 +20,8 @@ void paintOn(QPaintDevice &device, const Picture &picture) {
 Picture pictureOf(Drawing drawing) {
   constexpr int margin = 16;
   constexpr int legendWidth = 680;
-  const QSize size(std::max(legendWidth, qCeil(drawing.size.width()) + (2 * margin)), qCeil(drawing.size.height()) + (4 * margin));
+  const QSize size(std::max(legendWidth, qCeil(drawing.size.width()) + (2 * margin)),
+                   qCeil(drawing.size.height()) + (4 * margin));
   std::string title = drawing.graph.title;
   return {std::move(title), size, [size, drawing = std::move(drawing)](QPainter &painter) {
             paintLegend(painter, QPointF(margin, size.height() - margin), drawing.graph, Colours());

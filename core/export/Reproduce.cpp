@@ -14,7 +14,13 @@ std::string shellWord(const std::string &word) {
 }
 
 std::string mlirString(const std::string &text) {
-  return '"' + QString::fromStdString(text).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").toStdString() + '"';
+  return '"' +
+         QString::fromStdString(text)
+             .replace('\\', "\\\\")
+             .replace('"', "\\\"")
+             .replace('\n', "\\n")
+             .toStdString() +
+         '"';
 }
 
 } // namespace
@@ -22,8 +28,12 @@ std::string mlirString(const std::string &text) {
 std::string optCommand(const Facts &facts, StepId id) {
   const Source &source = facts.source();
   const Chunk &chunk = source.chunks().at(facts.chunk());
-  const std::string file = source.path().isEmpty() ? "-" : shellWord(QFileInfo(source.path()).absoluteFilePath().toStdString());
-  std::string command = QStandardPaths::findExecutable("mlir-opt-22").isEmpty() ? "mlir-opt" : "mlir-opt-22";
+  const std::string file =
+      source.path().isEmpty()
+          ? "-"
+          : shellWord(QFileInfo(source.path()).absoluteFilePath().toStdString());
+  std::string command =
+      QStandardPaths::findExecutable("mlir-opt-22").isEmpty() ? "mlir-opt" : "mlir-opt-22";
   if (facts.run().allowsUnregisteredDialects)
     command += " --allow-unregistered-dialect";
   command += " --pass-pipeline=" + shellWord(facts.run().pipelineUpTo(id).text());
@@ -50,10 +60,13 @@ Result<std::string> reproducer(const Facts &facts, StepId id) {
   const Step &step = facts.step(id);
   if (step.stage < 0)
     return Error{"a reproducer needs a pass, and step 0 is the input"};
-  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = step.before, .withWeights = true, .withLocations = true}));
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{
+                            .state = step.before, .withWeights = true, .withLocations = true}));
   const Pipeline alone{{facts.run().pipeline.stages.at(step.stage)}};
-  return listing->lines.text() + "\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      pipeline: " +
-         mlirString(alone.text()) + ",\n      disable_threading: true,\n      verify_each: true\n    }\n  }\n#-}\n";
+  return listing->lines.text() +
+         "\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      pipeline: " +
+         mlirString(alone.text()) +
+         ",\n      disable_threading: true,\n      verify_each: true\n    }\n  }\n#-}\n";
 }
 
 } // namespace bufscope

@@ -52,7 +52,8 @@ private:
   Item itemOf(OpId op) const {
     const auto &results = text.ops[op].results;
     const auto isIt = [&](ValueId result) { return isTensor(result); };
-    const bool isValue = std::ranges::count_if(results, isIt) == 1 && std::ranges::none_of(text.ops[op].arguments, isIt);
+    const bool isValue = std::ranges::count_if(results, isIt) == 1 &&
+                         std::ranges::none_of(text.ops[op].arguments, isIt);
     return {op, isValue ? *std::ranges::find_if(results, isIt) : ValueId()};
   }
 
@@ -120,7 +121,8 @@ private:
       }
     };
     if (conflict) {
-      shown.insert({itemOf(conflict->definition), itemOf(conflict->write.op), itemOf(conflict->read.op)});
+      shown.insert(
+          {itemOf(conflict->definition), itemOf(conflict->write.op), itemOf(conflict->read.op)});
       for (const Use use : {conflict->write, conflict->read}) {
         addPath({decisions.find(use)});
         addPath(decisions.aliasPath(conflict->definition, decisions.valueOf(use), view.decision));
@@ -150,8 +152,8 @@ private:
     for (const Item item : shown) {
       const std::vector<Item> near = neighboursOf(item);
       const std::set<Item> distinct(near.begin(), near.end());
-      graph.nodes[addNode(item)].hidden =
-          static_cast<int>(std::ranges::count_if(distinct, [&](Item other) { return !shown.contains(other); }));
+      graph.nodes[addNode(item)].hidden = static_cast<int>(
+          std::ranges::count_if(distinct, [&](Item other) { return !shown.contains(other); }));
     }
   }
 
@@ -182,7 +184,8 @@ private:
     std::vector<OpSpan> units;
     for (OpId op = span.first; op < span.end; op = units.back().end) {
       const bool opensSpan = op == span.first && text.ops[op].end >= span.end;
-      units.push_back({op, opensSpan ? OpId(op.index() + 1) : std::min(text.ops[op].end, span.end)});
+      units.push_back(
+          {op, opensSpan ? OpId(op.index() + 1) : std::min(text.ops[op].end, span.end)});
     }
     std::erase_if(units, [&](OpSpan unit) { return itemsIn(unit).empty(); });
     return units;
@@ -191,7 +194,8 @@ private:
   void addFolded(OpSpan span, bool isOpen) {
     const std::vector<Item> items = itemsIn(span);
     isOpen |= view.opened.contains(span);
-    if (items.size() == 1 || (isOpen && (items.size() <= mostNodes || span.end.index() - span.first.index() == 1))) {
+    if (items.size() == 1 ||
+        (isOpen && (items.size() <= mostNodes || span.end.index() - span.first.index() == 1))) {
       for (const Item item : items)
         addNode(item);
       return;
@@ -209,9 +213,11 @@ private:
         parts.push_back(unit);
     if (parts.size() == 1)
       parts = units;
-    const std::size_t stride = parts.size() <= mostNodes ? 1 : (parts.size() + foldedParts - 1) / foldedParts;
+    const std::size_t stride =
+        parts.size() <= mostNodes ? 1 : (parts.size() + foldedParts - 1) / foldedParts;
     for (std::size_t first = 0; first < parts.size(); first += stride)
-      addFolded({parts[first].first, parts[std::min(first + stride, parts.size()) - 1].end}, /*isOpen=*/false);
+      addFolded({parts[first].first, parts[std::min(first + stride, parts.size()) - 1].end},
+                /*isOpen=*/false);
   }
 
   bool continuesChain(OpSpan chain, OpSpan next) const {
@@ -232,17 +238,22 @@ private:
       node.title = value.name;
       node.detail = (isArgument ? "argument" : op.name) + ", " + sizeText(value.bytes);
     } else {
-      node.detail = op.label != op.name ? op.label : (op.pos ? "line " + std::to_string(op.pos.line) : "");
+      node.detail =
+          op.label != op.name ? op.label : (op.pos ? "line " + std::to_string(op.pos.line) : "");
     }
     return nodes[item] = graph.nodes.add(std::move(node));
   }
 
   void addFoldedNode(OpSpan span, const std::vector<Item> &items) {
-    auto label = [&](Item item) { return item.value ? text.values[item.value].name : text.ops[item.op].label; };
+    auto label = [&](Item item) {
+      return item.value ? text.values[item.value].name : text.ops[item.op].label;
+    };
     std::int64_t outOfPlace = 0;
     for (const OpId op : IdRange<OpId>{span.first, span.end})
-      outOfPlace += std::ranges::count_if(decisions.onOp(op), [&](DecisionId id) { return decisions[id].outOfPlace(); });
-    const bool isOneSet = std::ranges::all_of(items, [&](Item item) { return hueOf(item.value) == hueOf(items.front().value); });
+      outOfPlace += std::ranges::count_if(
+          decisions.onOp(op), [&](DecisionId id) { return decisions[id].outOfPlace(); });
+    const bool isOneSet = std::ranges::all_of(
+        items, [&](Item item) { return hueOf(item.value) == hueOf(items.front().value); });
     const NodeId node = graph.nodes.add(
         {.shape = Node::Shape::Folded,
          .title = label(items.front()) + " ... " + label(items.back()),
@@ -264,8 +275,9 @@ private:
   Edge::Kind kindOf(DecisionId id, Item head) const {
     const Decision &decision = decisions[id];
     const auto alias = std::ranges::find(decision.aliases, head.value, &Alias::value);
-    const bool isPending = decision.verdict == Verdict::Undecided ||
-                           (view.decision && id > view.decision && decision.verdict != Verdict::Required);
+    const bool isPending =
+        decision.verdict == Verdict::Undecided ||
+        (view.decision && id > view.decision && decision.verdict != Verdict::Required);
     if (decision.outOfPlace() && !isPending)
       return Edge::Kind::Broken;
     if (alias == decision.aliases.end())
@@ -280,7 +292,8 @@ private:
     auto add = [&](Edge edge) {
       if (!edge.from || !edge.to || edge.from == edge.to)
         return;
-      if (graph.nodes[edge.from].shape != Node::Shape::Folded && graph.nodes[edge.to].shape != Node::Shape::Folded) {
+      if (graph.nodes[edge.from].shape != Node::Shape::Folded &&
+          graph.nodes[edge.to].shape != Node::Shape::Folded) {
         graph.edges.add(std::move(edge));
         return;
       }
@@ -288,7 +301,8 @@ private:
       if (++count == 1)
         bundle = graph.edges.add({.from = edge.from, .to = edge.to, .kind = edge.kind});
       else
-        graph.edges[bundle] = {.from = edge.from, .to = edge.to, .label = std::to_string(count) + " uses"};
+        graph.edges[bundle] = {
+            .from = edge.from, .to = edge.to, .label = std::to_string(count) + " uses"};
     };
     for (const DecisionId id : decisions.analysis().decisions.ids()) {
       const Decision &decision = decisions[id];
@@ -300,8 +314,11 @@ private:
         access += access.empty() ? "write" : ", write";
       for (const Item head : headsOf(decision)) {
         const Edge::Kind kind = kindOf(id, head);
-        const std::string cost = kind != Edge::Kind::Broken ? "" : decision.needsCopy ? "copy" : "new buffer";
-        add({from, nodeOf(head), kind, access + (access.empty() || cost.empty() ? "" : ": ") + cost, stressed.contains(id), id});
+        const std::string cost = kind != Edge::Kind::Broken ? ""
+                                 : decision.needsCopy       ? "copy"
+                                                            : "new buffer";
+        add({from, nodeOf(head), kind, access + (access.empty() || cost.empty() ? "" : ": ") + cost,
+             stressed.contains(id), id});
       }
     }
     for (const auto &[item, node] : nodes)

@@ -23,12 +23,16 @@ QColor Colours::hue(int index) const {
   constexpr std::array angles = {210, 140, 275, 38, 182, 315, 85, 240};
   if (index < 0)
     return faint;
-  return QColor::fromHsl(angles.at(static_cast<std::size_t>(index) % angles.size()), 170, isDark ? 165 : 100);
+  return QColor::fromHsl(angles.at(static_cast<std::size_t>(index) % angles.size()), 170,
+                         isDark ? 165 : 100);
 }
 
 QColor Colours::wash(const QColor &colour, double strength) const {
-  auto mix = [&](int own, int under) { return static_cast<int>((own * strength) + (under * (1 - strength))); };
-  return {mix(colour.red(), paper.red()), mix(colour.green(), paper.green()), mix(colour.blue(), paper.blue())};
+  auto mix = [&](int own, int under) {
+    return static_cast<int>((own * strength) + (under * (1 - strength)));
+  };
+  return {mix(colour.red(), paper.red()), mix(colour.green(), paper.green()),
+          mix(colour.blue(), paper.blue())};
 }
 
 QFont codeFont() {

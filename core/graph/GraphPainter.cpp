@@ -37,21 +37,24 @@ QPen penFor(Kind kind, const Colours &colours) {
   return {colours.faint, 1};
 }
 
-void paintText(QPainter &painter, QRectF box, const std::string &text, const QColor &colour, bool bold = false,
-               Qt::Alignment alignment = Qt::AlignCenter) {
+void paintText(QPainter &painter, QRectF box, const std::string &text, const QColor &colour,
+               bool bold = false, Qt::Alignment alignment = Qt::AlignCenter) {
   painter.setFont(graphFont(bold));
   painter.setPen(colour);
-  painter.drawText(box, static_cast<int>(alignment) | Qt::TextDontClip, QString::fromStdString(text));
+  painter.drawText(box, static_cast<int>(alignment) | Qt::TextDontClip,
+                   QString::fromStdString(text));
 }
 
-void paintEdge(QPainter &painter, const Edge &edge, const EdgePath &geometry, const Colours &colours) {
+void paintEdge(QPainter &painter, const Edge &edge, const EdgePath &geometry,
+               const Colours &colours) {
   if (geometry.spline.isEmpty())
     return;
   QPainterPath path(geometry.spline.front());
   for (qsizetype at = 1; at + 2 < geometry.spline.size(); at += 3)
     path.cubicTo(geometry.spline[at], geometry.spline[at + 1], geometry.spline[at + 2]);
   if (edge.stressed)
-    painter.strokePath(path, QPen(colours.wash(colours.caution, 0.25), 9, Qt::SolidLine, Qt::RoundCap));
+    painter.strokePath(path,
+                       QPen(colours.wash(colours.caution, 0.25), 9, Qt::SolidLine, Qt::RoundCap));
   const QPen pen = penFor(edge.kind, colours);
   painter.strokePath(path, pen);
   if (!geometry.tip.isNull()) {
@@ -61,7 +64,8 @@ void paintEdge(QPainter &painter, const Edge &edge, const EdgePath &geometry, co
     painter.setBrush(pen.color());
     painter.drawPolygon(QPolygonF({geometry.tip, base + side, base - side}));
   }
-  paintText(painter, {geometry.labelCentre, QSizeF()}, edge.label, edge.kind == Kind::Broken ? colours.caution : colours.faint);
+  paintText(painter, {geometry.labelCentre, QSizeF()}, edge.label,
+            edge.kind == Kind::Broken ? colours.caution : colours.faint);
 }
 
 void paintNode(QPainter &painter, const Node &node, QRectF box, const Colours &colours) {
@@ -80,14 +84,15 @@ void paintNode(QPainter &painter, const Node &node, QRectF box, const Colours &c
   }
   paintText(painter, line, node.title, colours.ink, /*bold=*/true);
   if (node.hidden > 0)
-    paintText(painter, line.adjusted(0, 0, -5, 0), "+" + std::to_string(node.hidden), colours.accent, /*bold=*/false,
-              Qt::AlignRight | Qt::AlignVCenter);
+    paintText(painter, line.adjusted(0, 0, -5, 0), "+" + std::to_string(node.hidden),
+              colours.accent, /*bold=*/false, Qt::AlignRight | Qt::AlignVCenter);
   paintText(painter, line.translated(0, graphLineHeight), node.detail, colours.faint);
 }
 
 } // namespace
 
-void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colours, const Emphasis &emphasis) {
+void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colours,
+                const Emphasis &emphasis) {
   const Graph &graph = drawing.graph;
   painter.setRenderHint(QPainter::Antialiasing);
   for (const ClusterId id : graph.clusters.ids()) {
@@ -95,8 +100,8 @@ void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colour
     painter.setPen(QPen(colours.wash(hue, 0.5), 1));
     painter.setBrush(colours.wash(hue, 0.07));
     painter.drawRoundedRect(drawing.clusters[id], 6, 6);
-    paintText(painter, drawing.clusters[id].adjusted(8, 4, 0, 0), graph.clusters[id].title, hue, /*bold=*/false,
-              Qt::AlignLeft | Qt::AlignTop);
+    paintText(painter, drawing.clusters[id].adjusted(8, 4, 0, 0), graph.clusters[id].title, hue,
+              /*bold=*/false, Qt::AlignLeft | Qt::AlignTop);
   }
   for (const EdgeId id : graph.edges.ids())
     paintEdge(painter, graph.edges[id], drawing.edges[id], colours);
@@ -104,7 +109,8 @@ void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colour
     const bool isFound = emphasis.found.contains(id);
     if (id == emphasis.selected || id == emphasis.hovered || isFound) {
       painter.setPen(Qt::NoPen);
-      painter.setBrush(colours.wash(isFound ? QColor(0xf5, 0xc2, 0x11) : colours.accent, id == emphasis.selected || isFound ? 0.6 : 0.25));
+      painter.setBrush(colours.wash(isFound ? QColor(0xf5, 0xc2, 0x11) : colours.accent,
+                                    id == emphasis.selected || isFound ? 0.6 : 0.25));
       painter.drawRoundedRect(drawing.nodes[id].adjusted(-4, -4, 4, 4), 12, 12);
     }
     paintNode(painter, graph.nodes[id], drawing.nodes[id], colours);
@@ -112,7 +118,8 @@ void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colour
 }
 
 double paintLegend(QPainter &painter, QPointF origin, const Graph &graph, const Colours &colours) {
-  constexpr std::array names = {"use", "equivalent", "may alias", "out of place", "not yet decided", "conflict"};
+  constexpr std::array names = {"use",          "equivalent",      "may alias",
+                                "out of place", "not yet decided", "conflict"};
   constexpr double sampleWidth = 22;
   QPointF at = origin;
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -122,8 +129,8 @@ double paintLegend(QPainter &painter, QPointF origin, const Graph &graph, const 
     painter.setPen(penFor(kind, colours));
     painter.drawLine(at, at + QPointF(sampleWidth, 0));
     const std::string name = names.at(index);
-    paintText(painter, {at + QPointF(sampleWidth + 5, 0), QSizeF()}, name, colours.faint, /*bold=*/false,
-              Qt::AlignLeft | Qt::AlignVCenter);
+    paintText(painter, {at + QPointF(sampleWidth + 5, 0), QSizeF()}, name, colours.faint,
+              /*bold=*/false, Qt::AlignLeft | Qt::AlignVCenter);
     at.rx() += sampleWidth + 20 + (static_cast<double>(name.size()) * graphCharacterWidth);
   }
   return at.x() - origin.x();

@@ -16,7 +16,8 @@ struct Emphasis {
   std::set<NodeId> found;
 };
 
-void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colours, const Emphasis &emphasis = {});
+void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colours,
+                const Emphasis &emphasis = {});
 
 /// A sample of each kind of edge in `graph`, in a row from `origin`. Returns its width.
 double paintLegend(QPainter &painter, QPointF origin, const Graph &graph, const Colours &colours);

@@ -34,18 +34,21 @@ std::string inches(double points) { return QString::number(points / pointsPerInc
 /// take longer than the layout.
 std::string blankLabel(const std::string &text) {
   return "<<table border=\"0\" cellpadding=\"0\" cellspacing=\"0\"><tr><td width=\"" +
-         std::to_string(static_cast<int>(static_cast<double>(text.size()) * graphCharacterWidth) + 6) +
+         std::to_string(static_cast<int>(static_cast<double>(text.size()) * graphCharacterWidth) +
+                        6) +
          "\" height=\"15\"></td></tr></table>>";
 }
 
 std::string nodeAttributes(const Node &node, bool forLayout) {
   if (!forLayout) {
     constexpr std::array styles = {"style=rounded", "style=solid", "shape=box3d"};
-    const std::string label = (node.badge.empty() ? "" : node.badge + "\n") + node.title + "\n" + node.detail;
+    const std::string label =
+        (node.badge.empty() ? "" : node.badge + "\n") + node.title + "\n" + node.detail;
     return "label=" + dotString(label) + " " + styles.at(static_cast<std::size_t>(node.shape)) +
            (node.alarming ? " color=red" : "");
   }
-  const std::size_t widest = std::max({node.title.size() + (node.hidden > 0 ? 6 : 0), node.detail.size(), node.badge.size()});
+  const std::size_t widest = std::max(
+      {node.title.size() + (node.hidden > 0 ? 6 : 0), node.detail.size(), node.badge.size()});
   return "width=" + inches((static_cast<double>(widest) * graphCharacterWidth) + 20) +
          " height=" + inches((graphLineHeight * (node.badge.empty() ? 2 : 3)) + 12);
 }
@@ -65,14 +68,18 @@ std::string edgeAttributes(const Edge &edge, bool forLayout) {
 }
 
 std::string write(const Graph &graph, bool forLayout) {
-  std::string dot = "digraph bufscope {\n  graph [nodesep=0.3 ranksep=0.3 newrank=true labeljust=l];\n";
+  std::string dot =
+      "digraph bufscope {\n  graph [nodesep=0.3 ranksep=0.3 newrank=true labeljust=l];\n";
   dot += forLayout ? "  node [shape=box fixedsize=true label=\"\"];\n"
-                   : "  labelloc=t; label=" + dotString(graph.title) + ";\n  node [shape=box fontname=monospace];\n";
+                   : "  labelloc=t; label=" + dotString(graph.title) +
+                         ";\n  node [shape=box fontname=monospace];\n";
   for (const NodeId id : graph.nodes.ids())
-    dot += "  n" + std::to_string(id.index()) + " [" + nodeAttributes(graph.nodes[id], forLayout) + "];\n";
+    dot += "  n" + std::to_string(id.index()) + " [" + nodeAttributes(graph.nodes[id], forLayout) +
+           "];\n";
   for (const ClusterId id : graph.clusters.ids()) {
     const std::string &title = graph.clusters[id].title;
-    dot += "  subgraph cluster" + std::to_string(id.index()) + " { label=" + (forLayout ? blankLabel(title) : dotString(title)) + ";";
+    dot += "  subgraph cluster" + std::to_string(id.index()) +
+           " { label=" + (forLayout ? blankLabel(title) : dotString(title)) + ";";
     for (const NodeId node : graph.nodes.ids())
       if (graph.nodes[node].cluster == id)
         dot += " n" + std::to_string(node.index()) + ";";
@@ -80,15 +87,16 @@ std::string write(const Graph &graph, bool forLayout) {
   }
   for (const EdgeId id : graph.edges.ids()) {
     const Edge &edge = graph.edges[id];
-    dot += "  n" + std::to_string(edge.from.index()) + " -> n" + std::to_string(edge.to.index()) + " [id=" +
-           std::to_string(id.index()) + " " + edgeAttributes(edge, forLayout) + "];\n";
+    dot += "  n" + std::to_string(edge.from.index()) + " -> n" + std::to_string(edge.to.index()) +
+           " [id=" + std::to_string(id.index()) + " " + edgeAttributes(edge, forLayout) + "];\n";
   }
   return dot + "}\n";
 }
 
 /// Reads "x,y", or the pair at `index` of a longer list.
 QPointF pointAt(const QString &numbers, int index = 0) {
-  return {numbers.section(',', index, index).toDouble(), numbers.section(',', index + 1, index + 1).toDouble()};
+  return {numbers.section(',', index, index).toDouble(),
+          numbers.section(',', index + 1, index + 1).toDouble()};
 }
 
 QRectF boxOf(const QJsonObject &object) {

@@ -134,7 +134,8 @@ struct EmptyVerdict {
     return outcome == Outcome::Replaced || outcome == Outcome::ReplacedOutOfPlace;
   }
   void serialize(auto &archive) {
-    archive(outcome, step, empty, function, bytes, user, anchor, destination, chain, blocker, conflict);
+    archive(outcome, step, empty, function, bytes, user, anchor, destination, chain, blocker,
+            conflict);
   }
 };
 
@@ -199,7 +200,8 @@ struct Inserted {
   /// It is the very slice that it is inserted into.
   bool isSelfCopy = false;
   void serialize(auto &archive) {
-    archive(op, source, destination, isMaterialize, root, outOfPlace, verdict, mismatch, isSelfCopy);
+    archive(op, source, destination, isMaterialize, root, outOfPlace, verdict, mismatch,
+            isSelfCopy);
   }
 };
 
@@ -253,7 +255,9 @@ struct YieldNotEquivalent {
   std::optional<OutOfPlace> outOfPlace;
   /// The other heuristics under which the real analysis succeeds.
   std::vector<std::string> workingHeuristics;
-  void serialize(auto &archive) { archive(kind, yielded, argument, root, outOfPlace, workingHeuristics); }
+  void serialize(auto &archive) {
+    archive(kind, yielded, argument, root, outOfPlace, workingHeuristics);
+  }
 };
 
 struct Unavoidable {
@@ -273,7 +277,13 @@ struct NotBufferized {
 };
 
 struct DeallocationRejects {
-  enum class Kind : std::uint8_t { ExistingFree, UnstructuredLoop, UnknownEffects, OpaqueRegion, Other };
+  enum class Kind : std::uint8_t {
+    ExistingFree,
+    UnstructuredLoop,
+    UnknownEffects,
+    OpaqueRegion,
+    Other
+  };
   Kind kind = Kind::Other;
   Ref op;
   StepId madeBy;

@@ -63,6 +63,15 @@ OpId Listing::counterpart(const OpInfo &other) const {
   return best == ops.end() ? OpId() : OpId(best - ops.begin());
 }
 
+ValueId Listing::counterpart(const Listing &other, ValueId value) const {
+  const ValueInfo &wanted = other.values[value];
+  const OpKey origin = other.ops[wanted.owner].source;
+  const auto found = std::ranges::find_if(values, [&](const ValueInfo &info) {
+    return ops[info.owner].source == origin && info.name == wanted.name;
+  });
+  return found == values.end() ? ValueId() : ValueId(found - values.begin());
+}
+
 int Listing::definitionLine(ValueId value) const {
   const OpInfo &owner = ops[values[value].owner];
   for (auto mention = std::ranges::lower_bound(mentions, owner.firstLine, {}, &Mention::line);

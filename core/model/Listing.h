@@ -100,6 +100,8 @@ struct Listing {
   std::string functionName(OpId op) const;
   /// The op here that is, or else best stands for, the op `other` of another state.
   OpId counterpart(const OpInfo &other) const;
+  /// The value here with the name and origin of `value` of `other`, if there is one.
+  ValueId counterpart(const Listing &other, ValueId value) const;
   /// The line that defines `value`.
   int definitionLine(ValueId value) const;
 

@@ -85,7 +85,8 @@ struct CatalogQuery {
   void serialize(auto & /*archive*/) {}
 };
 
-using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery, BiographyQuery, ContractsQuery, ChainQuery, CatalogQuery>;
+using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
+                           BiographyQuery, ContractsQuery, ChainQuery, CatalogQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

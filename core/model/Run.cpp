@@ -8,17 +8,16 @@
 namespace bufscope {
 namespace {
 
-constexpr std::array counters = {&Totals::ops,           &Totals::allocs,
-                                 &Totals::allocas,       &Totals::copies,
-                                 &Totals::frees,         &Totals::allocatedBytes,
-                                 &Totals::copiedBytes,   &Totals::unsizedAllocs,
-                                 &Totals::unsizedCopies, &Totals::llvmOps};
+constexpr std::array counters = {
+    &Totals::ops,           &Totals::allocs,         &Totals::allocas,     &Totals::copies,
+    &Totals::frees,         &Totals::allocatedBytes, &Totals::copiedBytes, &Totals::unsizedAllocs,
+    &Totals::unsizedCopies, &Totals::llvmOps};
 
 /// After such a step, copies and trip counts can no longer be read off the IR.
 bool lowersBuffers(const Step &step) {
-  return step.changed && (step.totalsAfter.llvmOps > step.totalsBefore.llvmOps ||
-                          step.pass.starts_with("convert-linalg-to-") ||
-                          step.pass == "convert-scf-to-cf");
+  return step.changed &&
+         (step.totalsAfter.llvmOps > step.totalsBefore.llvmOps ||
+          step.pass.starts_with("convert-linalg-to-") || step.pass == "convert-scf-to-cf");
 }
 
 } // namespace
@@ -64,6 +63,13 @@ StepId Run::faultyStep() const {
     if (step.parent == found && isFault(step.status) && step.function.empty())
       found = step.id;
   return found;
+}
+
+const Diagnostic *Run::errorOf(StepId step) const {
+  for (; step; step = steps[step].parent)
+    if (const Diagnostic *error = firstError(steps[step].diagnostics))
+      return error;
+  return nullptr;
 }
 
 StepId Run::findingsStep() const {

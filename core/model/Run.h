@@ -117,6 +117,8 @@ struct Run {
   StepId lastStep() const;
   /// The innermost step that ended the run, if one did.
   StepId faultyStep() const;
+  /// The compiler's first error in `step`, or in the steps around it; null if there is none.
+  const Diagnostic *errorOf(StepId step) const;
   /// The last step that still has buffers and copies, before any lowering to loops or LLVM.
   StepId findingsStep() const;
   std::vector<StepId> stepsWith(StepRole role) const;

@@ -17,7 +17,8 @@ template <class T> using Shared = std::shared_ptr<const T>;
 class Facts {
 public:
   Facts(std::shared_ptr<QueryChannel> channel, Shared<Run> run, Shared<Source> source, int chunk)
-      : channel(std::move(channel)), snapshot(std::move(run)), file(std::move(source)), part(chunk) {}
+      : channel(std::move(channel)), snapshot(std::move(run)), file(std::move(source)),
+        part(chunk) {}
 
   const Run &run() const { return *snapshot; }
   const Step &step(StepId id) const { return snapshot->steps[id]; }

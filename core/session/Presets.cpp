@@ -14,7 +14,8 @@ Result<Preset> parsePreset(const QString &name, const QByteArray &json) {
   QJsonParseError problem{};
   const QJsonObject object = QJsonDocument::fromJson(json, &problem).object();
   if (problem.error != QJsonParseError::NoError)
-    return Error{problem.errorString().toStdString() + " at offset " + std::to_string(problem.offset)};
+    return Error{problem.errorString().toStdString() + " at offset " +
+                 std::to_string(problem.offset)};
   Preset preset{.name = name.toStdString(),
                 .description = object["description"].toString().toStdString()};
   for (const auto entry : object["parts"].toArray()) {

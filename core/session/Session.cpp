@@ -80,8 +80,9 @@ Result<Done> Session::open(Shared<Source> source, RunOptions options) {
   const int chunk = options.chunk.value_or(source->defaultChunk());
   const auto count = static_cast<int>(source->chunks().size());
   if (chunk < 0 || chunk >= count)
-    return Error{"there is no chunk " + std::to_string(chunk) + " in " + source->name().toStdString() +
-                 ": its chunks are 0 to " + std::to_string(count - 1)};
+    return Error{"there is no chunk " + std::to_string(chunk) + " in " +
+                 source->name().toStdString() + ": its chunks are 0 to " +
+                 std::to_string(count - 1)};
   file = std::move(source);
   given = std::move(options);
   given.chunk = chunk;

@@ -21,11 +21,12 @@ void SlowStepWatch::look() {
   const StepId step = session.runningStep();
   if (!step || session.run().steps[step].role == StepRole::Other)
     return;
-  search.run([facts = session.facts(), step] { return facts.get(ChainQuery{facts.step(step).before}); },
-             [this, step](const Result<Shared<AliasChain>> &chain) {
-               if (chain && (*chain)->isNotable() && session.runningStep() == step)
-                 listener(step, **chain);
-             });
+  search.run(
+      [facts = session.facts(), step] { return facts.get(ChainQuery{facts.step(step).before}); },
+      [this, step](const Result<Shared<AliasChain>> &chain) {
+        if (chain && (*chain)->isNotable() && session.runningStep() == step)
+          listener(step, **chain);
+      });
 }
 
 } // namespace bufscope

@@ -42,7 +42,8 @@ Result<std::shared_ptr<const Source>> Source::read(const QString &path) {
   return isStandardInput ? copyOf(file, {}, "<stdin>") : copyOf(file, path, path);
 }
 
-Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes, const QString &name) {
+Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes,
+                                                        const QString &name) {
   QBuffer buffer;
   buffer.setData(bytes);
   buffer.open(QIODevice::ReadOnly);
@@ -72,7 +73,8 @@ Result<std::shared_ptr<const Source>> Source::copyOf(QIODevice &from, const QStr
     const uchar *mapped = memory.map(0, memory.size());
     if (!mapped)
       return failure(memory);
-    source->content = {reinterpret_cast<const char *>(mapped), static_cast<std::size_t>(memory.size())};
+    source->content = {reinterpret_cast<const char *>(mapped),
+                       static_cast<std::size_t>(memory.size())};
   }
   BUFSCOPE_TRY(indexed, source->index());
   return std::shared_ptr<const Source>(std::move(source));
@@ -116,7 +118,8 @@ Result<Done> Source::index() {
   }
   shownLines = Lines(std::move(shown));
   if (std::ranges::none_of(parts, &Chunk::hasCode))
-    return Error{name + (content.empty() ? " is empty" : " has no IR, only comments or blank lines")};
+    return Error{name +
+                 (content.empty() ? " is empty" : " has no IR, only comments or blank lines")};
   return Done{};
 }
 
@@ -124,7 +127,8 @@ int Source::defaultChunk(std::string_view function) const {
   const std::string definition = "@" + std::string(function) + "(";
   auto found = std::ranges::find_if(parts, [&](const Chunk &chunk) {
     return !function.empty() &&
-           content.substr(chunk.begin, chunk.end - chunk.begin).find(definition) != std::string_view::npos;
+           content.substr(chunk.begin, chunk.end - chunk.begin).find(definition) !=
+               std::string_view::npos;
   });
   if (found == parts.end())
     found = std::ranges::find_if(parts, &Chunk::hasCode);

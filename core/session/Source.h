@@ -29,7 +29,8 @@ public:
   /// `-` reads standard input.
   static Result<std::shared_ptr<const Source>> read(const QString &path);
   /// `name` is for messages only.
-  static Result<std::shared_ptr<const Source>> fromBytes(const QByteArray &bytes, const QString &name);
+  static Result<std::shared_ptr<const Source>> fromBytes(const QByteArray &bytes,
+                                                         const QString &name);
 
   /// Empty unless it was read from a file.
   const QString &path() const { return filePath; }

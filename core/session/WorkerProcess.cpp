@@ -19,10 +19,13 @@ public:
       die(status == CrashExit ? sigdescr_np(code) : "exit status " + std::to_string(code));
     });
     // Queued, since a failure to start is reported before the listener's owner is ready for it.
-    connect(this, &QProcess::errorOccurred, this, [this](ProcessError error) {
+    connect(
+        this, &QProcess::errorOccurred, this,
+        [this](ProcessError error) {
           if (error == FailedToStart)
             die("cannot start " + program().toStdString() + ": " + errorString().toStdString());
-        }, Qt::QueuedConnection);
+        },
+        Qt::QueuedConnection);
     start(QCoreApplication::applicationDirPath() + "/bufscope-worker", {});
   }
 

@@ -27,8 +27,10 @@ Value successorOf(const State &after, Value value) {
   Value heir;
   const OpKey key = keyOf(ownerOf(value));
   for (Operation *op : after.allOps())
-    if (op->getNumResults() == 1 && keyOf(op) != key && llvm::is_contained(lineage(op->getLoc()), key) &&
-        llvm::isa<mlir::ShapedType>(op->getResult(0).getType()) == llvm::isa<mlir::ShapedType>(value.getType()))
+    if (op->getNumResults() == 1 && keyOf(op) != key &&
+        llvm::is_contained(lineage(op->getLoc()), key) &&
+        llvm::isa<mlir::ShapedType>(op->getResult(0).getType()) ==
+            llvm::isa<mlir::ShapedType>(value.getType()))
       heir = op->getResult(0);
   return value.getDefiningOp() ? heir : Value();
 }
@@ -103,19 +105,23 @@ private:
       add(sameValueIn(before, now) ? Kind::Merged : Kind::Replaced, step, was, after.ref(now), now);
     else if (now.getType() != value.getType())
       add(Kind::Retyped, step, after.ref(now), {}, now);
-    else if (now.getDefiningOp() && keyOf(ownerOf(now)->getParentOp()) != keyOf(ownerOf(value)->getParentOp()))
+    else if (now.getDefiningOp() &&
+             keyOf(ownerOf(now)->getParentOp()) != keyOf(ownerOf(value)->getParentOp()))
       add(Kind::Moved, step, after.ref(now), after.ref(ownerOf(now)->getParentOp()), now);
 
     if (Operation *free = freeOf(after, now)) {
       Operation *above = workAbove(free);
-      if (const OpKey place = above ? keyOf(above) : keyOf(free); std::exchange(freedAfter, place) != place)
-        add(Kind::Freed, step, after.ref(underlyingBuffer(now)), above ? after.ref(above) : Ref(), now);
+      if (const OpKey place = above ? keyOf(above) : keyOf(free);
+          std::exchange(freedAfter, place) != place)
+        add(Kind::Freed, step, after.ref(underlyingBuffer(now)), above ? after.ref(above) : Ref(),
+            now);
     }
     return now;
   }
 
   void add(Kind kind, StepId step, Ref value, Ref other, Value typed) {
-    story.entries.push_back({kind, step, std::move(value), std::move(other), typeText(typed.getType())});
+    story.entries.push_back(
+        {kind, step, std::move(value), std::move(other), typeText(typed.getType())});
   }
 
   Inquiry &inquiry;

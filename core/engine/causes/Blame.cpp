@@ -25,12 +25,14 @@ struct Crossing {
   const State &after;
 
   /// If `then` was replaced by a value that already existed, notes it, and likewise its operands.
-  void collectMerges(Value then, Value now, std::vector<Blame::Merge> &merges, int depth = 0) const {
+  void collectMerges(Value then, Value now, std::vector<Blame::Merge> &merges,
+                     int depth = 0) const {
     constexpr int deepest = 8;
     Operation *gone = then.getDefiningOp();
     Operation *kept = now.getDefiningOp();
-    if (!gone || !kept || !isTensor(then) || depth > deepest || gone->getName() != kept->getName() ||
-        gone->getNumOperands() != kept->getNumOperands() || !before.find(keyOf(kept)))
+    if (!gone || !kept || !isTensor(then) || depth > deepest ||
+        gone->getName() != kept->getName() || gone->getNumOperands() != kept->getNumOperands() ||
+        !before.find(keyOf(kept)))
       return;
     for (const auto [left, right] : llvm::zip(gone->getOperands(), kept->getOperands()))
       if (keyOf(gone) != keyOf(kept) || sameValueIn(before, right) != left)
@@ -74,7 +76,10 @@ struct Crossing {
 
   Blame made(Change change, Operation *op) const {
     Operation *from = forerunnerIn(before, op);
-    return {.step = step, .change = change, .op = after.ref(op), .from = from ? before.ref(from) : Ref()};
+    return {.step = step,
+            .change = change,
+            .op = after.ref(op),
+            .from = from ? before.ref(from) : Ref()};
   }
 };
 
@@ -119,15 +124,18 @@ std::optional<Blame> blameConflict(Inquiry &inquiry, const State &state, OpOpera
   OpOperand *readNow = &read;
   return searchBack(inquiry, state, [&](const Crossing &crossing) -> std::optional<Blame> {
     const PossibleAliases &aliases = inquiry.aliases(crossing.before);
-    OpOperand *writeThen = crossing.earlier(*writeNow, [&](OpOperand &o) { return aliases.writes(o); });
+    OpOperand *writeThen =
+        crossing.earlier(*writeNow, [&](OpOperand &o) { return aliases.writes(o); });
     if (!writeThen)
       return crossing.made(Change::MadeWrite, writeNow->getOwner());
-    OpOperand *readThen = crossing.earlier(
-        *readNow, [&](OpOperand &o) { return isTensor(o.get()) && aliases.connected(o.get(), writeThen->get()); });
+    OpOperand *readThen = crossing.earlier(*readNow, [&](OpOperand &o) {
+      return isTensor(o.get()) && aliases.connected(o.get(), writeThen->get());
+    });
     if (!readThen) {
       Blame blame = crossing.made(Change::MadeRead, readNow->getOwner());
-      if (const Value stale = staleBufferOf(
-              crossing.before, forerunnerIn(crossing.before, readNow->getOwner()), writeThen->getOwner()))
+      if (const Value stale =
+              staleBufferOf(crossing.before, forerunnerIn(crossing.before, readNow->getOwner()),
+                            writeThen->getOwner()))
         blame.staleBuffer = crossing.before.ref(stale);
       return blame;
     }
@@ -146,7 +154,8 @@ std::optional<Blame> blameConflict(Inquiry &inquiry, const State &state, OpOpera
     auto writesFirst = [](const State &ir, OpOperand *writer, OpOperand *reader) {
       return ir.idOf(writer->getOwner()) <= ir.idOf(reader->getOwner());
     };
-    if (writesFirst(crossing.after, writeNow, readNow) && !writesFirst(crossing.before, writeThen, readThen))
+    if (writesFirst(crossing.after, writeNow, readNow) &&
+        !writesFirst(crossing.before, writeThen, readThen))
       return crossing.made(Change::Moved, readNow->getOwner());
     const Value definedThen = definition ? sameValueIn(crossing.before, definition) : Value();
     if (definedThen && definition.getDefiningOp() && loopAround(ownerOf(definedThen)) &&
@@ -160,11 +169,13 @@ std::optional<Blame> blameConflict(Inquiry &inquiry, const State &state, OpOpera
   });
 }
 
-std::optional<Blame> blameReadOnly(Inquiry &inquiry, const State &state, OpOperand &write, Value readOnly) {
+std::optional<Blame> blameReadOnly(Inquiry &inquiry, const State &state, OpOperand &write,
+                                   Value readOnly) {
   OpOperand *writeNow = &write;
   return searchBack(inquiry, state, [&](const Crossing &crossing) -> std::optional<Blame> {
     const PossibleAliases &aliases = inquiry.aliases(crossing.before);
-    OpOperand *writeThen = crossing.earlier(*writeNow, [&](OpOperand &o) { return aliases.writes(o); });
+    OpOperand *writeThen =
+        crossing.earlier(*writeNow, [&](OpOperand &o) { return aliases.writes(o); });
     if (!writeThen)
       return crossing.made(Change::MadeWrite, writeNow->getOwner());
     // A constant that was merged or rebuilt was no more writable before.

@@ -22,7 +22,8 @@ using mlir::Value;
 
 bool holds(Operation *alloc, Value tensor) {
   const mlir::Type buffer = alloc->getResult(0).getType();
-  return isTensor(tensor) && mlir::succeeded(mlir::verifyCompatibleShape(buffer, tensor.getType())) &&
+  return isTensor(tensor) &&
+         mlir::succeeded(mlir::verifyCompatibleShape(buffer, tensor.getType())) &&
          mlir::getElementTypeOrSelf(buffer) == mlir::getElementTypeOrSelf(tensor);
 }
 
@@ -55,7 +56,8 @@ bool buildsItsResult(Operation *op) {
 
 Bufferized::Bufferized(Inquiry &inquiry, const Transition &change, const EmptyVerdicts &empties)
     : inquiry(inquiry), before(*inquiry.state(change.before)), after(*inquiry.state(change.after)),
-      decided(inquiry.step(change.step).role == StepRole::OneShot ? inquiry.decided(change.step) : nullptr),
+      decided(inquiry.step(change.step).role == StepRole::OneShot ? inquiry.decided(change.step)
+                                                                  : nullptr),
       step(change.step), empties(empties) {
   if (decided)
     matchDecisions();
@@ -77,7 +79,8 @@ void Bufferized::matchDecisions() {
       const Decision &decision = (*decided)[id];
       const bool isView = !decision.writes && decision.aliases.size() == 1;
       const auto match = llvm::find_if(allocs, [&](Operation *alloc) {
-        return holds(alloc, operand.get()) || (isView && holds(alloc, before[decision.aliases.front().value]));
+        return holds(alloc, operand.get()) ||
+               (isView && holds(alloc, before[decision.aliases.front().value]));
       });
       if (match == allocs.end())
         continue;
@@ -105,7 +108,8 @@ Evidence Bufferized::explain(Operation *op) {
   if (!buffer || !buffer->source)
     return explainBuffer(op);
   Operation *source = forerunnerIn(before, op);
-  if (Operation *alloc = buffer->target.getDefiningOp(); alloc && asBufferOp(alloc) && fillingCopy(alloc) == op) {
+  if (Operation *alloc = buffer->target.getDefiningOp();
+      alloc && asBufferOp(alloc) && fillingCopy(alloc) == op) {
     // An out-of-place destination with nothing to keep is followed at once by the op's own copy.
     const DecisionId id = decisionFor.lookup(alloc);
     if (!id || (*decided)[id].needsCopy)
@@ -122,9 +126,11 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
   if (const DecisionId id = decisionFor.lookup(alloc))
     return outOfPlace(id);
   Operation *source = forerunnerIn(before, alloc);
-  const bool isResult = source && llvm::any_of(source->getResults(), [&](Value v) { return holds(alloc, v); });
+  const bool isResult =
+      source && llvm::any_of(source->getResults(), [&](Value v) { return holds(alloc, v); });
   auto stated = llvm::dyn_cast_or_null<bufferization::AllocTensorOp>(source);
-  if (isResult && (llvm::isa<tensor::EmptyOp>(source) || (stated && !stated.getCopy())) && !fillingCopy(alloc))
+  if (isResult && (llvm::isa<tensor::EmptyOp>(source) || (stated && !stated.getCopy())) &&
+      !fillingCopy(alloc))
     return explainEmpty(source);
   if (isResult && stated)
     return because::Stated{before.ref(source), keyOf(source).madeBy};
@@ -139,15 +145,17 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
     Value yielded = alloc->getResult(0);
     for (; user && llvm::isa<mlir::CastOpInterface>(user); user = firstUser(after, yielded))
       yielded = user->getResult(0);
-    if (user && user->getNumOperands() == source->getNumOperands() && llvm::is_contained(user->getOperands(), yielded))
+    if (user && user->getNumOperands() == source->getNumOperands() &&
+        llvm::is_contained(user->getOperands(), yielded))
       return because::YieldCopied{
           before.ref(source->getParentOp()),
           before.ref(source->getOperand(llvm::find(user->getOperands(), yielded).getIndex()))};
   }
   if (source && decided) {
     const Result<OneShotOptions> options = OneShotOptions::parse(decided->step().options);
-    if (options && (options->analysis.copyBeforeWrite ||
-                    llvm::is_contained(options->unanalysedFunctions, symbolName(functionAround(source)))))
+    if (options &&
+        (options->analysis.copyBeforeWrite ||
+         llvm::is_contained(options->unanalysedFunctions, symbolName(functionAround(source)))))
       return because::CopyBeforeWrite{before.ref(source)};
   }
   if (std::optional<Evidence> layout = explainLayout(alloc))
@@ -163,7 +171,8 @@ Evidence Bufferized::explainEmpty(Operation *source) const {
   if (!wasEmpty)
     return because::Stated{before.ref(source), keyOf(source).madeBy};
   Operation *user = firstUser(before, source->getResult(0));
-  return because::EmptyTensor{before.ref(source->getResult(0)), user ? before.ref(user) : Ref(), verdict};
+  return because::EmptyTensor{before.ref(source->getResult(0)), user ? before.ref(user) : Ref(),
+                              verdict};
 }
 
 std::optional<Evidence> Bufferized::explainLayout(Operation *alloc) const {
@@ -176,11 +185,13 @@ std::optional<Evidence> Bufferized::explainLayout(Operation *alloc) const {
   Operation *user = firstUser(after, alloc->getResult(0), copy);
   Operation *consumer = user ? forerunnerIn(before, user) : nullptr;
   if (!fromType || !user ||
-      (fromType.getLayout() == toType.getLayout() && fromType.getMemorySpace() == toType.getMemorySpace()))
+      (fromType.getLayout() == toType.getLayout() &&
+       fromType.getMemorySpace() == toType.getMemorySpace()))
     return std::nullopt;
   const Value root = underlyingBuffer(from);
   const auto rootType = llvm::dyn_cast<mlir::MemRefType>(root.getType());
-  const bool isFromArgument = isFunctionArgument(root) && rootType && !rootType.getLayout().isIdentity();
+  const bool isFromArgument =
+      isFunctionArgument(root) && rootType && !rootType.getLayout().isIdentity();
   return because::LayoutChange{.consumer = consumer ? before.ref(consumer) : after.ref(user),
                                .value = after.ref(from),
                                .fromType = typeText(fromType),
@@ -194,7 +205,8 @@ Evidence Bufferized::explainInsert(Operation *source) {
   because::Inserted facts{.op = before.ref(source),
                           .source = before.ref(inserted),
                           .destination = before.ref(insert.getDestinationOperand().get()),
-                          .isMaterialize = llvm::isa<bufferization::MaterializeInDestinationOp>(source)};
+                          .isMaterialize =
+                              llvm::isa<bufferization::MaterializeInDestinationOp>(source)};
   if (!decided || !decided->on(insert.getSourceOperand()))
     return facts;
   const Decided::Root root = decided->rootOf(inserted);

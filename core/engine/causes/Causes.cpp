@@ -33,7 +33,8 @@ mlir::OpOperand *returnedAs(Value value) {
 
 class CauseFinder {
 public:
-  CauseFinder(Inquiry &inquiry, StepId last) : inquiry(inquiry), empties(judgeEmpties(inquiry, last)) {}
+  CauseFinder(Inquiry &inquiry, StepId last)
+      : inquiry(inquiry), empties(judgeEmpties(inquiry, last)) {}
 
   /// Goes back through the passes that only reshaped the op, to the one that had a reason for it.
   Causes::Item explain(Operation *op, const State &state, Allocation allocation) {
@@ -66,7 +67,8 @@ private:
     const State &before = *inquiry.state(birth.before);
     const State &after = *inquiry.state(birth.after);
     const auto buffer = asBufferOp(op);
-    if (buffer && buffer->kind == AllocationKind::Clone && step.pass == "ownership-based-buffer-deallocation")
+    if (buffer && buffer->kind == AllocationKind::Clone &&
+        step.pass == "ownership-based-buffer-deallocation")
       return explainClone(after, op, birth.step);
     if (buffer && step.pass == "buffer-results-to-out-params") {
       if (buffer->source)
@@ -106,7 +108,8 @@ private:
 
     mlir::OpOperand *returned = returnedAs(clone->getResult(0));
     const StepId oneShot = inquiry.run().decidingStepFor(step);
-    const State *tensors = oneShot && oneShot < step ? inquiry.state(inquiry.step(oneShot).before) : nullptr;
+    const State *tensors =
+        oneShot && oneShot < step ? inquiry.state(inquiry.step(oneShot).before) : nullptr;
     Operation *was = tensors && returned ? tensors->find(keyOf(returned->getOwner())) : nullptr;
     if (was && was->getNumOperands() == returned->getOwner()->getNumOperands())
       facts.returned = tensors->ref(was->getOperand(returned->getOperandNumber()));
@@ -126,8 +129,9 @@ void addRemarks(Inquiry &inquiry, const Step &oneShot, Causes &causes) {
   if (!decided || decided->analysis().skipped)
     return;
   for (because::ArgumentOverwritten &write : overwrittenInputs(*decided))
-    causes.remarks.push_back(
-        {oneShot.id, symbolName(functionAround(decided->ir()[write.argument.op])), std::move(write)});
+    causes.remarks.push_back({oneShot.id,
+                              symbolName(functionAround(decided->ir()[write.argument.op])),
+                              std::move(write)});
   if (AliasChain chain = longestChain(decided->ir());
       chain.opCount >= slowChain && (chain.opName == "tensor.insert_slice" || oneShot.seconds >= 1))
     causes.remarks.push_back({oneShot.id, chain.function, chain});
@@ -136,7 +140,8 @@ void addRemarks(Inquiry &inquiry, const Step &oneShot, Causes &causes) {
 } // namespace
 
 Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
-  const State *state = inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).after) : nullptr;
+  const State *state =
+      inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).after) : nullptr;
   if (!state)
     return unavailableState();
   Causes causes;
@@ -148,7 +153,8 @@ Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
   for (const auto &[key, verdict] : finder.verdicts())
     causes.empties.push_back(verdict);
   for (const StepId id : inquiry.run().stepsWith(StepRole::OneShot))
-    if (const Step &oneShot = inquiry.step(id); oneShot.status == Status::Ok && oneShot.after <= state->id())
+    if (const Step &oneShot = inquiry.step(id);
+        oneShot.status == Status::Ok && oneShot.after <= state->id())
       addRemarks(inquiry, oneShot, causes);
   return causes;
 }

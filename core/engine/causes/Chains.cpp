@@ -16,7 +16,8 @@ AliasChain longestChain(const State &ir) {
   for (const ValueId id : ir.allValues().ids()) {
     Link link{.length = isTensor(ir[id]) ? 1 : 0};
     for (const mlir::OpOperand *source : aliases.sourcesOf(ir[id]))
-      if (const ValueId from = ir.idOf(source->get()); from < id && links[from].length >= link.length)
+      if (const ValueId from = ir.idOf(source->get());
+          from < id && links[from].length >= link.length)
         link = {links[from].length + 1, from};
     links.add(link);
     if (link.length > (last ? links[last].length : 0))

@@ -1,4 +1,5 @@
-// Finds the alias chain that One-Shot Analysis, whose time grows steeply with its length, must walk.
+// Finds the alias chain that One-Shot Analysis, whose time grows steeply with its length, must
+// walk.
 #pragma once
 
 #include "core/engine/ir/State.h"

@@ -76,8 +76,10 @@ private:
     facts.write = ir.ref(write.getOwner());
     facts.written = ir.ref(write.get());
     auto call = llvm::dyn_cast<mlir::func::CallOp>(write.getOwner());
-    auto callee = llvm::dyn_cast_or_null<mlir::func::FuncOp>(call ? call.resolveCallable() : nullptr);
-    if (callee && callee.isExternal() && !callee.getArgAttr(write.getOperandNumber(), "bufferization.access"))
+    auto callee =
+        llvm::dyn_cast_or_null<mlir::func::FuncOp>(call ? call.resolveCallable() : nullptr);
+    if (callee && callee.isExternal() &&
+        !callee.getArgAttr(write.getOperandNumber(), "bufferization.access"))
       facts.externalCallee = ir.ref(callee);
   }
 
@@ -86,7 +88,8 @@ private:
     OpOperand &marked = ir[conflict.read];
     // A view counts as a read if something reads it, and that op is the one to name.
     OpOperand *reader = decided.findUseFrom(marked, [&](const Decision &decision) {
-      return decision.reads && (decision.use == conflict.read || decision.use.op >= conflict.write.op);
+      return decision.reads &&
+             (decision.use == conflict.read || decision.use.op >= conflict.write.op);
     });
     if (!reader)
       reader = decided.findUseFrom(marked, std::mem_fn(&Decision::reads));
@@ -96,7 +99,8 @@ private:
     facts.definition = ir.ref(definition);
     facts.read = ir.ref(read.getOwner());
     facts.readValue = ir.ref(read.get());
-    facts.readsInsideLoop = facts.loopArgument && ir[facts.op.op]->isProperAncestor(read.getOwner());
+    facts.readsInsideLoop =
+        facts.loopArgument && ir[facts.op.op]->isProperAncestor(read.getOwner());
     if (ir.idOf(read.getOwner()) <= conflict.write.op)
       addRepetition(write, read, definition);
     facts.disjoint = disjointSlices(decided, write, read);
@@ -106,8 +110,10 @@ private:
 
   /// A read that comes before the write conflicts only with the write of an earlier trip.
   void addRepetition(OpOperand &write, OpOperand &read, Value definition) {
-    for (mlir::Region *region = write.getOwner()->getParentRegion(); region; region = region->getParentRegion())
-      if (auto owner = llvm::dyn_cast<bufferization::BufferizableOpInterface>(region->getParentOp());
+    for (mlir::Region *region = write.getOwner()->getParentRegion(); region;
+         region = region->getParentRegion())
+      if (auto owner =
+              llvm::dyn_cast<bufferization::BufferizableOpInterface>(region->getParentOp());
           owner && owner.isRepetitiveRegion(region->getRegionNumber()) &&
           region->findAncestorOpInRegion(*read.getOwner())) {
         if (!region->isAncestor(definition.getParentRegion()))
@@ -138,10 +144,12 @@ private:
     if (llvm::isa<bufferization::ToTensorOp>(owner))
       return ReadOnlyKind::ToTensor;
     const Result<OneShotOptions> options = OneShotOptions::of(decided.step(), ir.root());
-    if (auto function = llvm::dyn_cast<mlir::func::FuncOp>(owner); function && isFunctionArgument(value)) {
+    if (auto function = llvm::dyn_cast<mlir::func::FuncOp>(owner);
+        function && isFunctionArgument(value)) {
       if (options && !options->analysis.bufferizeFunctionBoundaries)
         return ReadOnlyKind::UnbufferizedBoundary;
-      if (function.getArgAttr(llvm::cast<mlir::BlockArgument>(value).getArgNumber(), "bufferization.writable"))
+      if (function.getArgAttr(llvm::cast<mlir::BlockArgument>(value).getArgNumber(),
+                              "bufferization.writable"))
         return ReadOnlyKind::MarkedArgument;
     }
     return options && !options->analysis.dynCastBufferizableOp(owner) ? ReadOnlyKind::UnknownOp
@@ -149,7 +157,8 @@ private:
   }
 
   void addParallelRegion(OpOperand &write) {
-    if (mlir::Region *region = bufferization::getParallelRegion(write.getOwner()->getParentRegion(), {}))
+    if (mlir::Region *region =
+            bufferization::getParallelRegion(write.getOwner()->getParentRegion(), {}))
       facts.region = ir.ref(region->getParentOp());
   }
 

@@ -20,17 +20,20 @@ Ref firstWriteTo(const Decided &decided, Value argument) {
     const DecisionId id = decided.on(use);
     if (!id || !decided[id].inPlace())
       continue;
-    if (mlir::OpOperand *write = decided.findUseFrom(use, [](const Decision &d) { return d.writes && d.inPlace(); }))
+    if (mlir::OpOperand *write =
+            decided.findUseFrom(use, [](const Decision &d) { return d.writes && d.inPlace(); }))
       if (!first || decided.ir().idOf(write->getOwner()) < decided.ir().idOf(first))
         first = write->getOwner();
   }
   return first ? decided.ir().ref(first) : Ref();
 }
 
-std::vector<Contracts::Argument> argumentsIn(const Decided &decided, const Summary &summary, const State *bufferized) {
+std::vector<Contracts::Argument> argumentsIn(const Decided &decided, const Summary &summary,
+                                             const State *bufferized) {
   const State &ir = decided.ir();
   auto function = llvm::cast<FuncOp>(ir[summary.function]);
-  auto onBuffers = llvm::dyn_cast_or_null<FuncOp>(bufferized ? bufferized->find(keyOf(function)) : nullptr);
+  auto onBuffers =
+      llvm::dyn_cast_or_null<FuncOp>(bufferized ? bufferized->find(keyOf(function)) : nullptr);
   std::vector<Contracts::Argument> arguments;
   for (const Summary::Argument &access : summary.arguments) {
     Contracts::Argument argument{.access = access};
@@ -42,7 +45,8 @@ std::vector<Contracts::Argument> argumentsIn(const Decided &decided, const Summa
       argument.write = firstWriteTo(decided, function.getArgument(access.index));
     }
     if (onBuffers && onBuffers.getNumArguments() == function.getNumArguments())
-      if (const mlir::Type type = onBuffers.getArgumentTypes()[access.index]; llvm::isa<mlir::BaseMemRefType>(type))
+      if (const mlir::Type type = onBuffers.getArgumentTypes()[access.index];
+          llvm::isa<mlir::BaseMemRefType>(type))
         argument.bufferType = typeText(type);
     arguments.push_back(std::move(argument));
   }
@@ -76,11 +80,13 @@ std::vector<Contracts::Returned> resultsOf(const State &ir, FuncOp function) {
 } // namespace
 
 Result<Contracts> readContracts(Inquiry &inquiry, StepId step) {
-  const State *ir = inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).after) : nullptr;
+  const State *ir =
+      inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).after) : nullptr;
   if (!ir)
     return unavailableState();
   const StepId oneShot = inquiry.run().decidingStepFor(step);
-  const Decided *decided = oneShot && inquiry.step(oneShot).status == Status::Ok ? inquiry.decided(oneShot) : nullptr;
+  const Decided *decided =
+      oneShot && inquiry.step(oneShot).status == Status::Ok ? inquiry.decided(oneShot) : nullptr;
   std::map<OpKey, const Summary *> summaries;
   if (decided)
     for (const Summary &summary : decided->analysis().summaries)
@@ -91,10 +97,12 @@ Result<Contracts> readContracts(Inquiry &inquiry, StepId step) {
     auto function = llvm::dyn_cast<FuncOp>(op);
     if (!function)
       continue;
-    Contracts::Function contract{
-        .function = ir->ref(op), .isExternal = function.isExternal(), .results = resultsOf(*ir, function)};
+    Contracts::Function contract{.function = ir->ref(op),
+                                 .isExternal = function.isExternal(),
+                                 .results = resultsOf(*ir, function)};
     if (const auto summary = summaries.find(keyOf(op)); summary != summaries.end() && decided)
-      contract.arguments = argumentsIn(*decided, *summary->second, inquiry.state(decided->step().after));
+      contract.arguments =
+          argumentsIn(*decided, *summary->second, inquiry.state(decided->step().after));
     if (!contract.arguments.empty() || !contract.results.empty())
       contracts.functions.push_back(std::move(contract));
   }

@@ -4,7 +4,8 @@
 
 namespace bufscope {
 
-Decided::Decided(Step step, std::shared_ptr<const State> state, std::shared_ptr<const Analysis> analysis)
+Decided::Decided(Step step, std::shared_ptr<const State> state,
+                 std::shared_ptr<const Analysis> analysis)
     : ran(std::move(step)), before(std::move(state)), made(std::move(analysis)) {
   for (const DecisionId id : made->decisions.ids()) {
     byOperand[&ir()[(*this)[id].use]] = id;

@@ -38,8 +38,8 @@ std::optional<Outcome> obstacleAt(const Decided &decided, DecisionId id, Value r
   if (operand.getType() != result.getType() && !result.getDefiningOp<mlir::CastOpInterface>() &&
       !result.getDefiningOp<mlir::tensor::ExtractSliceOp>())
     return Outcome::TypeChange;
-  if (decided.equivalentInto(result) != id && !result.getDefiningOp<mlir::tensor::ExtractSliceOp>() &&
-      ownerOf(result)->getNumRegions() > 0)
+  if (decided.equivalentInto(result) != id &&
+      !result.getDefiningOp<mlir::tensor::ExtractSliceOp>() && ownerOf(result)->getNumRegions() > 0)
     return std::nullopt;
   if (decided.equivalentInto(result) != id)
     return Outcome::NotEquivalent;
@@ -58,7 +58,8 @@ void addRoutes(const Decided &decided, Anchor anchor, Routes &routes) {
   OpOperand &source = anchor.getSourceOperand();
   const DecisionId onSource = decided.on(source);
   const bool inPlace = !onSource || decided[onSource].inPlace();
-  std::deque<Visit> visits{{&source, nullptr, inPlace ? std::nullopt : std::optional(Outcome::NotInPlace), anchor}};
+  std::deque<Visit> visits{
+      {&source, nullptr, inPlace ? std::nullopt : std::optional(Outcome::NotInPlace), anchor}};
   llvm::DenseSet<Value> seen;
   for (std::size_t index = 0; index < visits.size(); ++index) {
     const Visit &visit = visits[index];
@@ -99,7 +100,8 @@ public:
           else if (auto anchor = llvm::dyn_cast<Anchor>(op))
             anchors.push_back(anchor);
         });
-    if (const Decided *decided = empties.empty() || anchors.empty() ? nullptr : inquiry.decided(step.id))
+    if (const Decided *decided =
+            empties.empty() || anchors.empty() ? nullptr : inquiry.decided(step.id))
       for (const Anchor anchor : anchors)
         addRoutes(*decided, anchor, routes);
     for (Operation *empty : empties)
@@ -130,14 +132,17 @@ private:
     auto isReplaced = [&](OpOperand *use) { return static_cast<bool>(replacementOf(*use)); };
     const auto replaced = llvm::find_if(uses, isReplaced);
     const auto routed = llvm::find_if(uses, [&](OpOperand *use) { return routes.contains(use); });
-    OpOperand &use = **(replaced != uses.end() ? replaced : routed != uses.end() ? routed : uses.begin());
+    OpOperand &use = **(replaced != uses.end() ? replaced
+                        : routed != uses.end() ? routed
+                                               : uses.begin());
     verdict.user = before.ref(use.getOwner());
     const auto route = routes.find(&use);
     if (route != routes.end())
       describe(route->second, verdict);
 
     if (replaced == uses.end()) {
-      verdict.outcome = route == routes.end() ? Outcome::NoAnchor : whyKept(route->second, use, verdict);
+      verdict.outcome =
+          route == routes.end() ? Outcome::NoAnchor : whyKept(route->second, use, verdict);
     } else if (const auto kept = llvm::find_if_not(uses, isReplaced); kept != uses.end()) {
       verdict.outcome = Outcome::OtherUse;
       verdict.blocker = before.ref((*kept)->getOwner());
@@ -192,7 +197,8 @@ private:
       if (dominance.properlyDominates(inputs[index], user))
         continue;
       Operation *producer = inputs[index].getDefiningOp();
-      if (!producer || producer == user || producer->getBlock() != user->getBlock() || !mlir::isPure(producer))
+      if (!producer || producer == user || producer->getBlock() != user->getBlock() ||
+          !mlir::isPure(producer))
         return true;
       producer->walk([&](Operation *inner) {
         for (const Value operand : inner->getOperands())
@@ -236,10 +242,12 @@ private:
 EmptyVerdicts judgeEmpties(Inquiry &inquiry, StepId last) {
   EmptyVerdicts verdicts;
   for (const Step &step : inquiry.run().steps) {
-    if (step.role == StepRole::Other || step.status != Status::Ok || step.after > inquiry.step(last).after)
+    if (step.role == StepRole::Other || step.status != Status::Ok ||
+        step.after > inquiry.step(last).after)
       continue;
     const State *before = inquiry.state(step.before);
-    const State *after = step.role == StepRole::EmptyElimination ? inquiry.state(step.after) : nullptr;
+    const State *after =
+        step.role == StepRole::EmptyElimination ? inquiry.state(step.after) : nullptr;
     if (before)
       Judge(inquiry, step, *before, after).judgeAll(verdicts);
   }

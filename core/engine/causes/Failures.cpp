@@ -29,8 +29,9 @@ std::string passThatLowers(Operation *op) {
     return "sparsification-and-bufferization";
   if (name.starts_with("shape."))
     return "convert-shape-to-std";
-  const bool mapsElements = mlir::OpTrait::hasElementwiseMappableTraits(op) &&
-                            llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::RankedTensorType>);
+  const bool mapsElements =
+      mlir::OpTrait::hasElementwiseMappableTraits(op) &&
+      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<mlir::RankedTensorType>);
   return mapsElements ? "convert-elementwise-to-linalg" : "";
 }
 
@@ -38,14 +39,15 @@ class Tracer {
 public:
   Tracer(Inquiry &inquiry, const Step &step, const State &before)
       : inquiry(inquiry), step(step), ir(before) {
-    if (const Diagnostic *error = firstError(step.diagnostics)) {
+    if (const Diagnostic *error = inquiry.run().errorOf(step.id)) {
       message = error->message;
       subject = ir.find(error->op);
     }
   }
 
   Failure trace() {
-    const Found found = step.status == Status::Failed || step.status == Status::Skipped ? ofError() : ofCrash();
+    const Found found =
+        step.status == Status::Failed || step.status == Status::Skipped ? ofError() : ofCrash();
     return {symbolName(functionAround(subject)),
             found.value_or(because::Unknown{subject ? ir.ref(subject) : Ref()})};
   }
@@ -71,7 +73,8 @@ private:
 
   Found ofCrash() {
     const StringRef options = step.options;
-    if (step.status == Status::Crashed && step.pass == "buffer-results-to-out-params" && options.contains("hoist-"))
+    if (step.status == Status::Crashed && step.pass == "buffer-results-to-out-params" &&
+        options.contains("hoist-"))
       return ofDuplicateResult();
     if (step.role == StepRole::Other)
       return std::nullopt;
@@ -95,12 +98,14 @@ private:
     const unsigned leading = llvm::isa<mlir::scf::ConditionOp>(subject) ? 1 : 0;
     const unsigned inductionVariables = llvm::isa<mlir::scf::ForOp>(subject->getParentOp()) ? 1 : 0;
     mlir::Block *body = subject->getBlock();
-    if (slot + leading >= subject->getNumOperands() || slot + inductionVariables >= body->getNumArguments())
+    if (slot + leading >= subject->getNumOperands() ||
+        slot + inductionVariables >= body->getNumArguments())
       return std::nullopt;
     const Value yielded = subject->getOperand(slot + leading);
     const Decided::Root root = decided->rootOf(yielded);
     because::YieldNotEquivalent facts{.yielded = ir.ref(yielded),
-                                      .argument = ir.ref(body->getArgument(slot + inductionVariables)),
+                                      .argument =
+                                          ir.ref(body->getArgument(slot + inductionVariables)),
                                       .root = ir.ref(root.value)};
     if (root.outOfPlace) {
       facts.outOfPlace = investigate(inquiry, *decided, root.outOfPlace);
@@ -137,8 +142,10 @@ private:
       return std::nullopt;
     llvm::MapVector<std::string, std::vector<Ref>, std::map<std::string, unsigned>> byPass;
     for (Operation *op : ir.allOps()) {
-      const bool isDead = op->use_empty() && mlir::isMemoryEffectFree(op) && op->getNumResults() > 0;
-      if (mlir::bufferization::hasTensorSemantics(op) && !isDead && options->analysis.isOpAllowed(op) &&
+      const bool isDead =
+          op->use_empty() && mlir::isMemoryEffectFree(op) && op->getNumResults() > 0;
+      if (mlir::bufferization::hasTensorSemantics(op) && !isDead &&
+          options->analysis.isOpAllowed(op) &&
           !llvm::isa<mlir::bufferization::BufferizableOpInterface>(op))
         byPass[passThatLowers(op)].push_back(ir.ref(op));
     }
@@ -151,7 +158,8 @@ private:
   Found ofDeallocation() const {
     using Kind = because::DeallocationRejects::Kind;
     Kind kind = Kind::Other;
-    if (message.contains("No deallocation operations") || message.contains("memory free side-effect"))
+    if (message.contains("No deallocation operations") ||
+        message.contains("memory free side-effect"))
       kind = Kind::ExistingFree;
     else if (message.contains("structured control-flow loops"))
       kind = Kind::UnstructuredLoop;
@@ -167,8 +175,8 @@ private:
     if (!remains)
       return std::nullopt;
     for (Operation *op : remains->allOps()) {
-      Operation *terminator = op->getPrevNode();
-      if (!freedBy(op) || !terminator || !terminator->hasTrait<mlir::OpTrait::IsTerminator>())
+      Operation *terminator = freedBy(op) ? op->getPrevNode() : nullptr;
+      if (!terminator || !terminator->hasTrait<mlir::OpTrait::IsTerminator>())
         continue;
       const Value buffer = sameValueIn(ir, underlyingBuffer(freedBy(op)));
       Operation *end = ir.find(keyOf(terminator));
@@ -181,7 +189,8 @@ private:
   because::FreeAfterTerminator describeMisplacedFree(Value buffer, Operation *terminator) const {
     because::FreeAfterTerminator facts{.buffer = ir.ref(buffer)};
     for (Operation *op : ir.allOps()) {
-      if (llvm::none_of(op->getOperands(), [&](Value v) { return isBuffer(v) && underlyingBuffer(v) == buffer; }))
+      if (llvm::none_of(op->getOperands(),
+                        [&](Value v) { return isBuffer(v) && underlyingBuffer(v) == buffer; }))
         continue;
       if (op->getNumResults() == 0 && !freedBy(op) && ir.labelOf(op).starts_with('%'))
         facts.writers.push_back(ir.ref(op));
@@ -197,13 +206,15 @@ private:
       if (!llvm::isa<mlir::func::ReturnOp>(op))
         continue;
       for (mlir::OpOperand &second : op->getOpOperands()) {
-        const auto first = static_cast<unsigned>(llvm::find(op->getOperands(), second.get()).getIndex());
+        const auto first =
+            static_cast<unsigned>(llvm::find(op->getOperands(), second.get()).getIndex());
         Operation *producer = second.get().getDefiningOp();
         if (first == second.getOperandNumber() || !producer || !asBufferOp(producer))
           continue;
         subject = op;
-        return because::ReturnedTwice{ir.ref(second.get()),
-                                      blameDuplicate(inquiry, ir, op, first, second.getOperandNumber())};
+        return because::ReturnedTwice{
+            ir.ref(second.get()),
+            blameDuplicate(inquiry, ir, op, first, second.getOperandNumber())};
       }
     }
     return std::nullopt;
@@ -219,7 +230,8 @@ private:
           (options->analysis.copyBeforeWrite ||
            llvm::is_contained(options->unanalysedFunctions, symbolName(functionAround(op))))) {
         subject = op;
-        return because::CallWithoutAnalysis{ir.ref(op), ir.ref(functionAround(op)), ir.ref(*tensor)};
+        return because::CallWithoutAnalysis{ir.ref(op), ir.ref(functionAround(op)),
+                                            ir.ref(*tensor)};
       }
     }
     return std::nullopt;
@@ -236,7 +248,8 @@ private:
 } // namespace
 
 Result<Failure> traceFailure(Inquiry &inquiry, StepId step) {
-  const State *before = inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).before) : nullptr;
+  const State *before =
+      inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).before) : nullptr;
   if (!before)
     return unavailableState();
   return Tracer(inquiry, inquiry.step(step), *before).trace();

@@ -35,7 +35,8 @@ const PossibleAliases &Inquiry::aliases(const State &state) {
 const Transition *Inquiry::birthOf(OpKey key) {
   const auto [first, last] = changesByStep.equal_range(key.madeBy);
   for (const auto &[maker, change] : llvm::make_range(first, last))
-    if (const State *after = state(change->after); after && after->find(key) && state(change->before))
+    if (const State *after = state(change->after);
+        after && after->find(key) && state(change->before))
       return change;
   return nullptr;
 }
@@ -53,14 +54,17 @@ mlir::Value sameValueIn(const State &other, mlir::Value value) {
   if (!twin)
     return {};
   if (const auto result = llvm::dyn_cast<mlir::OpResult>(value))
-    return twin->getNumResults() == owner->getNumResults() ? twin->getResult(result.getResultNumber())
-                                                           : mlir::Value();
+    return twin->getNumResults() == owner->getNumResults()
+               ? twin->getResult(result.getResultNumber())
+               : mlir::Value();
   const auto own = argumentsOf(owner);
   const auto theirs = argumentsOf(twin);
   if (own.size() == theirs.size())
     return theirs[llvm::find(own, value) - own.begin()];
-  const auto tagged = llvm::find_if(theirs, [&](mlir::Value v) { return v.getLoc() == value.getLoc(); });
-  return tagged == theirs.end() || value.getLoc() == owner->getLoc() ? mlir::Value() : mlir::Value(*tagged);
+  const auto tagged =
+      llvm::find_if(theirs, [&](mlir::Value v) { return v.getLoc() == value.getLoc(); });
+  return tagged == theirs.end() || value.getLoc() == owner->getLoc() ? mlir::Value()
+                                                                     : mlir::Value(*tagged);
 }
 
 } // namespace bufscope

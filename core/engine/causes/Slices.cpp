@@ -30,12 +30,15 @@ std::optional<Access> accessOf(const Decided &decided, mlir::OpOperand &operand,
   Operation *op = operand.getOwner();
   const mlir::OpFoldResult one = mlir::getAsIndexOpFoldResult(op->getContext(), 1);
   auto element = [&](mlir::ValueRange indices) {
-    return Access{op, operand.get(),
-                  {mlir::getAsOpFoldResult(indices), llvm::SmallVector<mlir::OpFoldResult>(indices.size(), one)}};
+    return Access{op,
+                  operand.get(),
+                  {mlir::getAsOpFoldResult(indices),
+                   llvm::SmallVector<mlir::OpFoldResult>(indices.size(), one)}};
   };
   if (Operation *slice = sliceBehind(decided, operand.get()))
     return Access{slice, slice->getOperand(0), llvm::cast<Sliced>(slice)};
-  if (llvm::isa<mlir::tensor::ExtractSliceOp>(op) || (isWrite && llvm::isa<mlir::tensor::InsertSliceOp>(op)))
+  if (llvm::isa<mlir::tensor::ExtractSliceOp>(op) ||
+      (isWrite && llvm::isa<mlir::tensor::InsertSliceOp>(op)))
     return Access{op, operand.get(), llvm::cast<Sliced>(op)};
   if (auto extract = llvm::dyn_cast<mlir::tensor::ExtractOp>(op))
     return element(extract.getIndices());
@@ -90,10 +93,12 @@ std::optional<Mismatch> findMismatch(const Decided &decided, Operation *extract,
   return std::nullopt;
 }
 
-std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write, mlir::OpOperand &read) {
+std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write,
+                                mlir::OpOperand &read) {
   const auto written = accessOf(decided, write, /*isWrite=*/true);
   const auto seen = accessOf(decided, read, /*isWrite=*/false);
-  if (!written || !seen || idealRoot(decided, written->tensor) != idealRoot(decided, seen->tensor) ||
+  if (!written || !seen ||
+      idealRoot(decided, written->tensor) != idealRoot(decided, seen->tensor) ||
       written->slice.getMixedOffsets().size() != seen->slice.getMixedOffsets().size())
     return {};
   // In a loop, slices that move with it may be apart within one trip and meet in the next.

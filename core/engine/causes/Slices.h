@@ -16,6 +16,7 @@ std::optional<Mismatch> findMismatch(const Decided &decided, mlir::Operation *ex
                                      mlir::SubsetInsertionOpInterface insert);
 
 /// The written and the read slice, if they are of one tensor and provably do not overlap.
-std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write, mlir::OpOperand &read);
+std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write,
+                                mlir::OpOperand &read);
 
 } // namespace bufscope

@@ -21,8 +21,10 @@ using Sightings = llvm::ArrayRef<Observer::Sighting>;
 /// The analysis of one of a step's targets.
 class TargetAnalysis {
 public:
-  TargetAnalysis(const Numbering &ir, Operation *target, const OneShotOptions &given, Analysis &into)
-      : ir(ir), target(target), options(observed(given)), state(target, options), into(into) {}
+  TargetAnalysis(const Numbering &ir, Operation *target, const OneShotOptions &given,
+                 Analysis &into)
+      : ir(ir), target(target), byFunction(given.analysis.bufferizeFunctionBoundaries),
+        options(observed(given)), state(target, options), into(into) {}
 
   void run() {
     target->walk([&](Operation *op) {
@@ -30,7 +32,6 @@ public:
         if (state.isInPlace(operand))
           required.insert(&operand);
     });
-    const bool byFunction = options.bufferizeFunctionBoundaries;
     observer.start(state);
     const bool failed = mlir::failed(byFunction ? bufferization::analyzeModuleOp(target, state)
                                                 : bufferization::analyzeOp(target, state));
@@ -57,9 +58,12 @@ private:
   bufferization::OneShotBufferizationOptions observed(const OneShotOptions &given) {
     bufferization::OneShotBufferizationOptions result = given.analysis;
     result.printConflicts = true;
-    // The observer must come first, since the filter stops at the first rule that denies.
+    // Every rule that denies an op moves behind the observer, which would otherwise miss that op.
+    // The one for function boundaries is such a rule, and the analysis reads that flag for no
+    // other.
+    result.bufferizeFunctionBoundaries = true;
     result.opFilter = {};
-    result.opFilter.denyOperation([this, rules = given.analysis.opFilter](Operation *op) {
+    result.opFilter.denyOperation([this, rules = given.analysis](Operation *op) {
       observer.look(op);
       return !rules.isOpAllowed(op);
     });
@@ -69,21 +73,30 @@ private:
   void recordDecisions(Operation *scope, Sightings sightings, bool neverDecided) {
     const DecisionId first = into.decisions.nextId();
     bool confirmed = true;
+    std::vector<mlir::OpOperand *> operands;
     for (Operation *op : expectedOrder(scope, state))
-      for (mlir::OpOperand &operand : op->getOpOperands()) {
-        if (!isTensor(operand.get()))
-          continue;
-        Decision decision = describe(operand);
-        if (required.contains(&operand)) {
-          decision.verdict = Verdict::Required;
-          // It is analysed like any other, and a conflict is counted but changes nothing.
-          if (!sightings.empty() && !sightings.front().inPlace && sightings.front().first == op)
-            sightings = sightings.drop_front();
-        } else if (!neverDecided) {
-          confirmed &= decide(decision, operand, sightings);
+      for (mlir::OpOperand &operand : op->getOpOperands())
+        if (isTensor(operand.get()))
+          operands.push_back(&operand);
+    // A required operand is analysed like any other. A conflict there is counted but changes
+    // nothing.
+    auto surplus = std::ssize(sightings) - llvm::count_if(operands, [&](mlir::OpOperand *o) {
+                     return !required.contains(o);
+                   });
+    for (mlir::OpOperand *operand : operands) {
+      Decision decision = describe(*operand);
+      if (required.contains(operand)) {
+        decision.verdict = Verdict::Required;
+        if (surplus > 0 && !sightings.empty() && !sightings.front().inPlace &&
+            sightings.front().first == operand->getOwner()) {
+          sightings = sightings.drop_front();
+          --surplus;
         }
-        into.decisions.add(std::move(decision));
+      } else if (!neverDecided) {
+        confirmed &= decide(decision, *operand, sightings);
       }
+      into.decisions.add(std::move(decision));
+    }
     if (confirmed && sightings.empty())
       return;
     // The verdicts hold, but the reasons may have been handed to the wrong operands.
@@ -232,11 +245,11 @@ private:
         if (!llvm::isa<mlir::TensorType>(type))
           continue;
         const auto index = static_cast<int>(position);
-        Summary::Argument argument{
-            .index = index,
-            .read = known->readBbArgs.at(function).contains(index),
-            .written = known->writtenBbArgs.at(function).contains(index),
-            .assumed = function.isExternal() && !function.getArgAttr(index, "bufferization.access")};
+        Summary::Argument argument{.index = index,
+                                   .read = known->readBbArgs.at(function).contains(index),
+                                   .written = known->writtenBbArgs.at(function).contains(index),
+                                   .assumed = function.isExternal() &&
+                                              !function.getArgAttr(index, "bufferization.access")};
         for (const std::int64_t result : known->aliasingReturnVals.at(function).lookup(index))
           argument.aliasingResults.push_back(static_cast<int>(result));
         for (const auto &[result, same] : known->equivalentFuncArgs.at(function))
@@ -251,6 +264,7 @@ private:
 
   const Numbering &ir;
   Operation *target;
+  bool byFunction;
   Observer observer;
   bufferization::OneShotBufferizationOptions options;
   bufferization::OneShotAnalysisState state;
@@ -262,7 +276,10 @@ private:
 } // namespace
 
 Result<Analysis> analyze(const State &before, const Step &step) {
-  BUFSCOPE_TRY(options, OneShotOptions::of(step, step.targets.empty() ? nullptr : opAtPath(before.root(), step.targets.front())));
+  BUFSCOPE_TRY(options,
+               OneShotOptions::of(step, step.targets.empty()
+                                            ? nullptr
+                                            : opAtPath(before.root(), step.targets.front())));
   Analysis analysis{.step = step.id,
                     .state = before.id(),
                     .heuristic = options.heuristic,

@@ -9,7 +9,10 @@ std::vector<Mark> marksOn(mlir::Operation *op) {
     if ((!name.starts_with("C_") && !name.starts_with("W_")) || !name.consume_back("]"))
       continue;
     const auto [id, body] = name.split('[');
-    Mark mark{.id = id, .role = body.split(':').first, .isBlockArgument = body.contains("bbArg"), .op = op};
+    Mark mark{.id = id,
+              .role = body.split(':').first,
+              .isBlockArgument = body.contains("bbArg"),
+              .op = op};
     if (!body.rsplit(' ').second.getAsInteger(10, mark.index))
       marks.push_back(mark);
   }

@@ -6,7 +6,8 @@
 
 namespace bufscope {
 
-/// An attribute that `print-conflicts` sets, such as `C_3[READ: 1]` or `W_0[NOT-WRITABLE: bbArg 2]`.
+/// An attribute that `print-conflicts` sets, such as `C_3[READ: 1]` or `W_0[NOT-WRITABLE: bbArg
+/// 2]`.
 struct Mark {
   /// `C_3` or `W_0`.
   llvm::StringRef id;

@@ -36,9 +36,10 @@ struct OptionReader : generated::impl::OneShotBufferizePassBase<OptionReader> {
     if (!order)
       return Error{"there is no analysis-heuristic '" + analysisHeuristic +
                    "'; choose bottom-up, top-down, bottom-up-from-terminators or fuzzer"};
-    OneShotOptions result{.heuristic = analysisHeuristic,
-                          .unanalysedFunctions = {noAnalysisFuncFilter.begin(), noAnalysisFuncFilter.end()},
-                          .dialectFilter = {dialectFilter.begin(), dialectFilter.end()}};
+    OneShotOptions result{
+        .heuristic = analysisHeuristic,
+        .unanalysedFunctions = {noAnalysisFuncFilter.begin(), noAnalysisFuncFilter.end()},
+        .dialectFilter = {dialectFilter.begin(), dialectFilter.end()}};
     auto &options = result.analysis;
     options.analysisHeuristic = *order;
     options.analysisFuzzerSeed = analysisFuzzerSeed;

@@ -7,8 +7,8 @@
 namespace bufscope {
 
 /// The ops with tensor operands in `scope`, in the order of the state's heuristic.
-std::vector<mlir::Operation *> expectedOrder(mlir::Operation *scope,
-                                             const mlir::bufferization::OneShotAnalysisState &state);
+std::vector<mlir::Operation *>
+expectedOrder(mlir::Operation *scope, const mlir::bufferization::OneShotAnalysisState &state);
 
 /// The functions of `module`, callees before their callers and otherwise as written. MLIR takes
 /// unrelated functions in an order that differs from run to run.

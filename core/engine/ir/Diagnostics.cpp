@@ -42,13 +42,15 @@ void DiagnosticCapture::add(const mlir::Diagnostic &diagnostic) {
                     .op = keys.empty() ? OpKey() : keys.front()};
   if (result.message.size() > longestMessage)
     result.message = result.message.substr(0, longestMessage) + "...";
-  // Untagged locations come from the parser, and point into the file unless the file said otherwise.
+  // Untagged locations come from the parser, and point into the file unless the file said
+  // otherwise.
   const auto place = llvm::dyn_cast<mlir::FileLineColLoc>(location);
   if (place && place.getFilename() == source.fileName)
     result.pos = {static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
   else if (const auto named = location->findInstanceOf<mlir::FileLineColLoc>();
            named && !result.pos && named.getFilename() != source.fileName)
-    result.message += (" (at " + named.getFilename().getValue() + ":" + llvm::Twine(named.getLine()) + ")").str();
+    result.message +=
+        (" (at " + named.getFilename().getValue() + ":" + llvm::Twine(named.getLine()) + ")").str();
   diagnostics.push_back(std::move(result));
   for (const mlir::Diagnostic &note : diagnostic.getNotes())
     add(note);

@@ -74,9 +74,9 @@ private:
   }
 
   static int rankAsHeir(Operation *op, OpKey origin, const SourceEntry &entry) {
-    const bool sameTypes =
-        llvm::equal(entry.values, op->getResultTypes(),
-                    [](const SourceValue &then, mlir::Type now) { return corresponds(then.type, now); });
+    const bool sameTypes = llvm::equal(
+        entry.values, op->getResultTypes(),
+        [](const SourceValue &then, mlir::Type now) { return corresponds(then.type, now); });
     if (keyOf(op) == origin)
       return sameTypes ? 4 : 3;
     if (!sameTypes || op->hasTrait<mlir::OpTrait::ConstantLike>())
@@ -136,8 +136,7 @@ private:
     for (const auto [argument, byPosition] : llvm::zip(block.getArguments(), aligned)) {
       // A rebuilt loop gives its arguments the locations of their initial values.
       const SourceEntry *own = source.find(ownKey(argument.getLoc()));
-      const bool isOwn = own && own->owner &&
-                         !visible.contains(own->values.front().name) &&
+      const bool isOwn = own && own->owner && !visible.contains(own->values.front().name) &&
                          corresponds(own->values.front().type, argument.getType());
       const SourceValue *user = isOwn ? &own->values.front() : byPosition;
       if (user && !user->name.empty())
@@ -158,7 +157,8 @@ private:
     const bool keepsGroups = entry && entry->values.size() == users.size();
 
     if (auto named = llvm::dyn_cast<mlir::OpAsmOpInterface>(op); named && !users.front())
-      named.getAsmResultNames([&](Value value, llvm::StringRef name) { hints[value] = name.str(); });
+      named.getAsmResultNames(
+          [&](Value value, llvm::StringRef name) { hints[value] = name.str(); });
     for (const auto [result, user] : llvm::zip(op->getResults(), users)) {
       if (user && !user->name.empty()) {
         bindUserName(result, keepsGroups ? user->name : ungrouped(user->name));

@@ -41,7 +41,8 @@ RawText printWithPlaceholders(const State &state, const ListingQuery &query) {
   mlir::OpPrintingFlags flags;
   flags.printNameLocAsPrefix().enableDebugInfo(withLocations);
   if (!query.withWeights)
-    flags.elideLargeElementsAttrs(largestShownConstant).elideLargeResourceString(largestShownConstant);
+    flags.elideLargeElementsAttrs(largestShownConstant)
+        .elideLargeResourceString(largestShownConstant);
   mlir::AsmState::LocationMap places;
   mlir::AsmState printer(scratch.get(), flags, &places);
   if (withLocations) {
@@ -117,7 +118,8 @@ llvm::IntEqClasses viewClasses(const State &state) {
   for (const mlir::Value value : state.allValues())
     if (llvm::isa<mlir::BaseMemRefType>(value.getType()) && !reached.contains(value))
       for (const mlir::Value view : flow.resolve(value))
-        if (const ValueId id = state.idOf(view); id && llvm::isa<mlir::BaseMemRefType>(view.getType())) {
+        if (const ValueId id = state.idOf(view);
+            id && llvm::isa<mlir::BaseMemRefType>(view.getType())) {
           reached.insert(view);
           classes.join(state.idOf(value).index(), id.index());
         }
@@ -194,10 +196,12 @@ private:
         // MLIR prints a quote within a string as \22, so the next one ends it.
         length = std::min(rest.find('"', 1), rest.size() - 1) + 1;
       } else if (length == 0) {
-        length = 1 + rest.drop_front()
-                         .take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '#'; })
-                         .size();
-        if (const auto found = raw.values.find(rest.take_front(length)); found != raw.values.end()) {
+        length =
+            1 + rest.drop_front()
+                    .take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '#'; })
+                    .size();
+        if (const auto found = raw.values.find(rest.take_front(length));
+            found != raw.values.end()) {
           note(found->second, listing.values[found->second].name.size());
           text += listing.values[found->second].name;
           rest = rest.drop_front(length);

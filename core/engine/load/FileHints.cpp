@@ -85,8 +85,8 @@ FileHints FileHints::read(StringRef file, StringRef chunk) {
 }
 
 bool FileHints::allowsUnregisteredDialects() const {
-  return llvm::any_of(runCommand,
-                      [](StringRef word) { return word.ltrim('-') == "allow-unregistered-dialect"; });
+  return llvm::any_of(
+      runCommand, [](StringRef word) { return word.ltrim('-') == "allow-unregistered-dialect"; });
 }
 
 Result<Pipeline> FileHints::runPipeline() const {

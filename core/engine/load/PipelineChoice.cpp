@@ -18,8 +18,9 @@ Result<PipelineChosen> fromPreset(const std::vector<Preset> &presets, const std:
                                   mlir::Operation *root, const std::string &reason) {
   const auto preset = std::ranges::find(presets, name, &Preset::name);
   if (preset == presets.end())
-    return Error{"there is no preset '" + name + "'; choose one of " +
-                 llvm::join(llvm::map_range(presets, [](const Preset &p) { return p.name; }), ", ")};
+    return Error{
+        "there is no preset '" + name + "'; choose one of " +
+        llvm::join(llvm::map_range(presets, [](const Preset &p) { return p.name; }), ", ")};
   PipelineChosen chosen{.preset = name, .reason = reason};
   for (const Preset::Part &part : preset->parts) {
     if (!part.whenDialect.empty() && !hasDialect(root, part.whenDialect))
@@ -60,7 +61,8 @@ Result<PipelineChosen> choosePipeline(const OpenRequest &request, const FileHint
   if (!hints.runCommand.empty()) {
     const Result<Pipeline> run = hints.runPipeline();
     if (run)
-      return PipelineChosen{.pipeline = *run, .reason = "the file's RUN line", .cameFromFile = true};
+      return PipelineChosen{
+          .pipeline = *run, .reason = "the file's RUN line", .cameFromFile = true};
     reason += " (the RUN line was passed over: " + run.error().message + ")";
   }
   return fromPreset(request.presets, std::string(defaultPreset), root, reason);

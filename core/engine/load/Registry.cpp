@@ -25,7 +25,8 @@ std::string capturePrinted(int descriptor, llvm::function_ref<void()> action) {
   llvm::outs().flush();
   dup2(saved, descriptor);
   close(saved);
-  const auto printed = llvm::MemoryBuffer::getOpenFile(capture, "printed", lseek(capture, 0, SEEK_END));
+  const auto printed =
+      llvm::MemoryBuffer::getOpenFile(capture, "printed", lseek(capture, 0, SEEK_END));
   close(capture);
   return printed ? (*printed)->getBuffer().str() : std::string();
 }

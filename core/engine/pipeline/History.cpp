@@ -72,7 +72,8 @@ SharedOp History::ir(StateId id) const {
   const Whole *whole = std::get_if<Whole>(&stored);
   if (whole && layers.empty())
     return whole->root;
-  OwnedOp root = whole ? whole->root->get()->clone() : unpackState(*std::get<Packed>(stored), context);
+  OwnedOp root =
+      whole ? whole->root->get()->clone() : unpackState(*std::get<Packed>(stored), context);
   if (!root)
     return nullptr;
   for (const Patched &layer : llvm::reverse(layers))

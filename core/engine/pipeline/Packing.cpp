@@ -21,7 +21,8 @@ std::string write(mlir::Operation *root, const mlir::BytecodeWriterConfig &confi
 OwnedOp read(llvm::StringRef bytecode, const mlir::ParserConfig &config) {
   // The reader insists on the alignment that the weights had.
   constexpr llvm::Align pageAlignment = llvm::Align::Constant<4096>();
-  const auto aligned = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(bytecode.size(), "", pageAlignment);
+  const auto aligned =
+      llvm::WritableMemoryBuffer::getNewUninitMemBuffer(bytecode.size(), "", pageAlignment);
   llvm::copy(bytecode, aligned->getBufferStart());
   mlir::Block top;
   if (mlir::failed(mlir::readBytecodeFile(*aligned, &top, config)) || top.empty())

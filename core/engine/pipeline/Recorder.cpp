@@ -214,7 +214,8 @@ void Recorder::flushShares(bool nothingElseRan) {
     return llvm::any_of(entry.second, [](const Share &share) { return share.step.changed; });
   };
   const bool failed = llvm::any_of(groups, [](const auto &entry) {
-    return llvm::any_of(entry.second, [](const Share &share) { return isFault(share.step.status); });
+    return llvm::any_of(entry.second,
+                        [](const Share &share) { return isFault(share.step.status); });
   });
   const auto changing = llvm::count_if(groups, changes);
   auto left = changing;
@@ -326,7 +327,8 @@ bool Recorder::hasRecoveredEnough() const {
     const Status status = known.contains(id) ? known[id].status : Status::Cancelled;
     return status == Status::Ok || status == Status::Failed || status == Status::Skipped;
   };
-  for (const StepId id : IdRange<StepId>{std::min(history.nextStep(), known.nextId()), known.nextId()})
+  for (const StepId id :
+       IdRange<StepId>{std::min(history.nextStep(), known.nextId()), known.nextId()})
     if (ended(id))
       return false;
   return llvm::none_of(frames, [&](const Frame &frame) { return ended(frame.step.id); });

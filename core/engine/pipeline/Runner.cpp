@@ -55,9 +55,9 @@ StringRef outsideEffect(mlir::Pass &pass) {
     return {};
   // The last `format=` is no proof, since another option's value could spell one.
   const std::string options = " " + optionsOf(pass) + " ";
-  const bool stopsAtText = StringRef(options).count(" format=") == 1 &&
-                           (StringRef(options).contains(" format=isa ") ||
-                            StringRef(options).contains(" format=llvm "));
+  const bool stopsAtText =
+      StringRef(options).count(" format=") == 1 &&
+      (StringRef(options).contains(" format=isa ") || StringRef(options).contains(" format=llvm "));
   return stopsAtText ? "" : "runs a GPU toolkit's programs";
 }
 
@@ -121,7 +121,8 @@ bool Runner::runStage(std::size_t index) {
 void Runner::runPass(const mlir::PassExecutionAction &action, llvm::function_ref<void()> body) {
   mlir::Pass &pass = passOf(action);
   Operation *op = action.getOp();
-  if (const StringRef effect = outsideEffect(pass); !effect.empty() && (cameFromFile || scriptDepth > 0)) {
+  if (const StringRef effect = outsideEffect(pass);
+      !effect.empty() && (cameFromFile || scriptDepth > 0)) {
     op->emitError() << "'" << pass.getArgument() << "' " << effect
                     << ", which a file may not ask for; give the pipeline yourself to allow it";
     Verdicts::fail(pass);
@@ -181,7 +182,8 @@ void Runner::runShare(const mlir::PassExecutionAction &action, llvm::function_re
   const Measure before = measure(op);
   const Stopwatch clock;
   {
-    const llvm::PrettyStackTraceFormat crashNote("in %s on @%s", step.pass.c_str(), step.function.c_str());
+    const llvm::PrettyStackTraceFormat crashNote("in %s on @%s", step.pass.c_str(),
+                                                 step.function.c_str());
     const llvm::SaveAndRestore depth(shareDepth, shareDepth + 1);
     body();
   }

@@ -85,7 +85,8 @@ Tracker::Sighting &Tracker::sighting(OpKey key) {
 }
 
 void Tracker::see(Operation *op, std::uint64_t content) {
-  sighting(keyOf(op)) = {op, op->getName().getTypeID(), content, hasScalarResult(op), round, op->getLoc()};
+  sighting(keyOf(op)) = {
+      op, op->getName().getTypeID(), content, hasScalarResult(op), round, op->getLoc()};
 }
 
 void Tracker::reset(Operation *root) {

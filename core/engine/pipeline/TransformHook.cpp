@@ -28,9 +28,10 @@ Step describe(transform::EliminateEmptyTensorsOp /*op*/) {
 }
 
 template <class Op>
-mlir::DiagnosedSilenceableFailure
-applyHooked(const Methods * /*methods*/, mlir::Operation *op, transform::TransformRewriter &rewriter,
-            transform::TransformResults &results, transform::TransformState &state) {
+mlir::DiagnosedSilenceableFailure applyHooked(const Methods * /*methods*/, mlir::Operation *op,
+                                              transform::TransformRewriter &rewriter,
+                                              transform::TransformResults &results,
+                                              transform::TransformState &state) {
   auto typed = llvm::cast<Op>(op);
   if (!activeHook)
     return typed.apply(rewriter, results, state);
@@ -54,7 +55,8 @@ template <class Op> void hook(mlir::MLIRContext &context) {
 
 } // namespace
 
-TransformHook::TransformHook(mlir::MLIRContext &context, Around around) : around(std::move(around)) {
+TransformHook::TransformHook(mlir::MLIRContext &context, Around around)
+    : around(std::move(around)) {
   hook<transform::OneShotBufferizeOp>(context);
   hook<transform::EliminateEmptyTensorsOp>(context);
   activeHook = &this->around;

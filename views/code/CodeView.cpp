@@ -1,0 +1,322 @@
+#include "views/code/CodeView.h"
+
+#include "views/code/Syntax.h"
+#include "views/common/Panel.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace bufscope {
+namespace {
+
+constexpr int gutterCharacters = 6;
+
+QColor colourOf(Token::Kind kind, const Colours &colours) {
+  switch (kind) {
+  case Token::Kind::Op:
+    return colours.hue(2);
+  case Token::Kind::Value:
+    return colours.accent;
+  case Token::Kind::Symbol:
+  case Token::Kind::Literal:
+    return colours.caution;
+  case Token::Kind::Type:
+    return colours.good;
+  case Token::Kind::Alias:
+  case Token::Kind::Comment:
+    return colours.faint;
+  case Token::Kind::Plain:
+    break;
+  }
+  return colours.ink;
+}
+
+} // namespace
+
+CodeView::CodeView(const QString &name) {
+  setObjectName(name);
+  setAccessibleName(name);
+  setFont(codeFont());
+  viewport()->setMouseTracking(true);
+  viewport()->setCursor(Qt::IBeamCursor);
+  horizontalScrollBar()->setSingleStep(24);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+}
+
+void CodeView::setText(std::shared_ptr<const Lines> text, std::vector<int> shown) {
+  lines = std::move(text);
+  rows = std::move(shown);
+  anchor = cursor = {std::clamp(cursor.row, 0, std::max(0, rowCount() - 1)), 0};
+  matches.clear();
+  updateRanges();
+  viewport()->update();
+}
+
+void CodeView::setPlaceholder(const QString &text) {
+  placeholder = text;
+  setText(nullptr);
+}
+
+int CodeView::rowCount() const {
+  if (!lines)
+    return 0;
+  return rows.empty() ? lines->count() : static_cast<int>(rows.size());
+}
+
+int CodeView::lineAt(int row) const {
+  if (row < 0 || row >= rowCount())
+    return -1;
+  return rows.empty() ? row : rows[row];
+}
+
+int CodeView::rowOf(int line) const {
+  if (rows.empty())
+    return line;
+  const auto found = std::ranges::find(rows, line);
+  return found == rows.end() ? -1 : static_cast<int>(found - rows.begin());
+}
+
+QString CodeView::textAt(int row) const {
+  return lines ? qt((*lines)[lineAt(row)]).replace('\t', ' ') : QString();
+}
+
+double CodeView::characterWidth() const { return QFontMetricsF(font()).horizontalAdvance('x'); }
+int CodeView::lineHeight() const { return fontMetrics().height() + 2; }
+int CodeView::gutterWidth() const { return qCeil(characterWidth() * gutterCharacters) + 4; }
+
+double CodeView::xOf(int column) const {
+  return gutterWidth() + 4 + (column * characterWidth()) - horizontalScrollBar()->value();
+}
+
+QPoint CodeView::pixelOf(TextPoint point) const {
+  return {qRound(xOf(point.column) + (characterWidth() / 3)),
+          ((point.row - verticalScrollBar()->value()) * lineHeight()) + (lineHeight() / 2)};
+}
+
+TextPoint CodeView::pointAt(QPoint pixel) const {
+  return {verticalScrollBar()->value() + qFloor(static_cast<double>(pixel.y()) / lineHeight()),
+          std::max(0, qRound((pixel.x() - xOf(0)) / characterWidth()))};
+}
+
+void CodeView::updateRanges() {
+  verticalScrollBar()->setRange(0, std::max(0, rowCount() - visibleRows()));
+  verticalScrollBar()->setPageStep(visibleRows());
+  horizontalScrollBar()->setRange(0, std::max(0, qCeil((longestLine + 24) * characterWidth()) +
+                                                     gutterWidth() - viewport()->width()));
+  horizontalScrollBar()->setPageStep(viewport()->width());
+}
+
+void CodeView::resizeEvent(QResizeEvent * /*event*/) { updateRanges(); }
+
+void CodeView::reveal(TextPoint point, bool keepHeight) {
+  if (point.row < 0)
+    return;
+  const int top = verticalScrollBar()->value();
+  const int height = cursor.row - top;
+  if (keepHeight && height >= 0 && height < visibleRows())
+    verticalScrollBar()->setValue(point.row - height);
+  else if (point.row < top || point.row >= top + visibleRows())
+    verticalScrollBar()->setValue(point.row - (visibleRows() / 3));
+  anchor = cursor = point;
+  scrollToColumn(point.column);
+  viewport()->update();
+}
+
+void CodeView::frame(int firstRow, int lastRow) {
+  const int top = verticalScrollBar()->value();
+  const int spare = visibleRows() - (lastRow - firstRow + 1);
+  if (firstRow >= 0 && spare >= 0 && (firstRow < top || lastRow >= top + visibleRows()))
+    verticalScrollBar()->setValue(firstRow - (spare / 2));
+}
+
+void CodeView::scrollToColumn(int column) {
+  longestLine = std::max(longestLine, column);
+  updateRanges();
+  if (xOf(column) < gutterWidth() || xOf(column + 8) > viewport()->width())
+    horizontalScrollBar()->setValue(qRound(column * characterWidth()) - (viewport()->width() / 2));
+}
+
+int CodeView::find(const QString &text) {
+  const std::string wanted = text.toStdString();
+  matches.clear();
+  matchLength = static_cast<int>(text.size());
+  for (int row = 0; row < rowCount() && !wanted.empty(); ++row) {
+    const std::string_view line = (*lines)[lineAt(row)];
+    std::size_t counted = 0;
+    int column = 0;
+    for (std::size_t at = line.find(wanted); at != std::string_view::npos;
+         at = line.find(wanted, at + wanted.size())) {
+      column += static_cast<int>(qt(line.substr(counted, at - counted)).size());
+      counted = at;
+      matches.push_back({row, column});
+    }
+  }
+  viewport()->update();
+  return static_cast<int>(matches.size());
+}
+
+void CodeView::showMatch(int index) {
+  if (std::cmp_greater_equal(index, matches.size()))
+    return;
+  reveal(matches[index]);
+  cursor.column += matchLength;
+}
+
+void CodeView::paintEvent(QPaintEvent * /*event*/) {
+  const Colours colours(palette());
+  QPainter painter(viewport());
+  if (!lines) {
+    painter.setPen(colours.faint);
+    painter.setFont(QGuiApplication::font());
+    painter.drawText(viewport()->rect().adjusted(20, 20, -20, -20),
+                     Qt::AlignCenter | Qt::TextWordWrap, placeholder);
+    return;
+  }
+  const int widest = longestLine;
+  const int top = verticalScrollBar()->value();
+  painter.fillRect(0, 0, gutterWidth(), viewport()->height(), colours.wash(colours.faint, 0.08));
+  for (int row = top; row < std::min(rowCount(), top + visibleRows() + 1); ++row)
+    paintRow(painter, row, colours);
+  if (longestLine != widest)
+    updateRanges();
+}
+
+void CodeView::paintRow(QPainter &painter, int row, const Colours &colours) {
+  const QRectF band(0, (row - verticalScrollBar()->value()) * lineHeight(), viewport()->width(),
+                    lineHeight());
+  auto span = [&](int column, int length) {
+    return QRectF(xOf(column), band.top(), length * characterWidth(), band.height());
+  };
+  const QString text = textAt(row);
+  const auto length = static_cast<int>(text.size());
+  longestLine = std::max(longestLine, length);
+  LineDecor decor;
+  if (decorator)
+    decorator(row, lineAt(row), colours, decor);
+  if (decor.tint.isValid())
+    painter.fillRect(band, decor.tint);
+  for (const LineDecor::Box &box : decor.boxes) {
+    painter.setPen(box.outlined ? QPen(box.colour) : QPen(Qt::NoPen));
+    painter.setBrush(colours.wash(box.colour, 0.25));
+    painter.drawRect(span(box.column, box.length).adjusted(-1, 0.5, 1, -1));
+  }
+  for (const TextPoint match :
+       std::ranges::subrange(std::ranges::lower_bound(matches, row, {}, &TextPoint::row),
+                             std::ranges::upper_bound(matches, row, {}, &TextPoint::row)))
+    painter.fillRect(span(match.column, matchLength), colours.wash({0xf5, 0xc2, 0x11}, 0.5));
+  if (const auto [first, last] = std::minmax(anchor, cursor);
+      first != last && row >= first.row && row <= last.row) {
+    const int start = row == first.row ? first.column : 0;
+    painter.fillRect(span(start, (row == last.row ? last.column : length + 1) - start),
+                     colours.wash(colours.accent, 0.35));
+  }
+
+  const int firstColumn = qFloor(horizontalScrollBar()->value() / characterWidth());
+  const int endColumn = std::min(length, firstColumn + qCeil(band.width() / characterWidth()));
+  for (const Token &token : tokenize(QStringView(text).left(endColumn + 32))) {
+    const int start = std::max(token.start, firstColumn);
+    if (token.start + token.length <= start)
+      continue;
+    painter.setPen(colourOf(token.kind, colours));
+    painter.drawText(QPointF(xOf(start), band.top() + 1 + fontMetrics().ascent()),
+                     text.mid(start, token.start + token.length - start));
+  }
+  if (row == cursor.row && hasFocus())
+    painter.fillRect(QRectF(xOf(cursor.column), band.top(), 1, band.height()), colours.ink);
+  paintMargins(painter, band, decor, colours);
+}
+
+void CodeView::paintMargins(QPainter &painter, QRectF band, const LineDecor &decor,
+                            const Colours &colours) const {
+  const QRectF gutter(0, band.top(), gutterWidth(), band.height());
+  painter.fillRect(gutter, colours.wash(colours.faint, 0.08));
+  painter.setPen(colours.faint);
+  painter.drawText(gutter.adjusted(0, 0, -5, 0), Qt::AlignRight | Qt::AlignVCenter, decor.gutter);
+  if (decor.tag.isEmpty())
+    return;
+  const double width = (static_cast<double>(decor.tag.size()) * characterWidth()) + 12;
+  const QRectF tag(band.right() - width, band.top(), width, band.height() - 1);
+  painter.fillRect(tag, decor.tagColour);
+  painter.setPen(colours.paper);
+  painter.drawText(tag, Qt::AlignCenter, decor.tag);
+}
+
+void CodeView::moveCaret(TextPoint point, bool extend) {
+  if (rowCount() == 0)
+    return;
+  cursor.row = std::clamp(point.row, 0, rowCount() - 1);
+  cursor.column = std::clamp(point.column, 0, static_cast<int>(textAt(cursor.row).size()));
+  QScrollBar *bar = verticalScrollBar();
+  bar->setValue(std::clamp(bar->value(), cursor.row - visibleRows() + 1, cursor.row));
+  viewport()->update();
+  if (extend)
+    return;
+  anchor = cursor;
+  Q_EMIT caretMoved(lineAt(cursor.row), cursor.column);
+}
+
+void CodeView::mousePressEvent(QMouseEvent *event) {
+  if (event->button() == Qt::LeftButton || (event->button() == Qt::RightButton && anchor == cursor))
+    moveCaret(pointAt(event->pos()), event->modifiers().testFlag(Qt::ShiftModifier));
+  else
+    event->ignore();
+}
+
+void CodeView::mouseMoveEvent(QMouseEvent *event) {
+  const TextPoint point = pointAt(event->pos());
+  if (event->buttons().testFlag(Qt::LeftButton))
+    moveCaret(point, /*extend=*/true);
+  else
+    Q_EMIT hovered(lineAt(point.row), point.column);
+}
+
+void CodeView::mouseDoubleClickEvent(QMouseEvent *event) {
+  moveCaret(pointAt(event->pos()), /*extend=*/false);
+  Q_EMIT activated(lineAt(cursor.row), cursor.column);
+}
+
+void CodeView::keyPressEvent(QKeyEvent *event) {
+  const TextPoint end{rowCount() - 1, std::numeric_limits<int>::max()};
+  const bool isFar = event->modifiers().testFlag(Qt::ControlModifier);
+  const auto [row, column] = cursor;
+  const std::map<int, TextPoint> targets = {{Qt::Key_Up, {row - 1, column}},
+                                            {Qt::Key_Down, {row + 1, column}},
+                                            {Qt::Key_Left, {row, column - 1}},
+                                            {Qt::Key_Right, {row, column + 1}},
+                                            {Qt::Key_PageUp, {row - visibleRows(), column}},
+                                            {Qt::Key_PageDown, {row + visibleRows(), column}},
+                                            {Qt::Key_Home, {isFar ? 0 : row, 0}},
+                                            {Qt::Key_End, {isFar ? end.row : row, end.column}}};
+  if (const auto target = targets.find(event->key()); target != targets.end()) {
+    moveCaret(target->second, event->modifiers().testFlag(Qt::ShiftModifier));
+    scrollToColumn(cursor.column);
+  } else if (event->matches(QKeySequence::Copy)) {
+    QGuiApplication::clipboard()->setText(selectedText());
+  } else if (event->matches(QKeySequence::SelectAll) && rowCount() > 0) {
+    anchor = {};
+    cursor = {end.row, static_cast<int>(textAt(end.row).size())};
+    viewport()->update();
+  } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+    Q_EMIT activated(lineAt(row), column);
+  } else {
+    QAbstractScrollArea::keyPressEvent(event);
+  }
+}
+
+QString CodeView::selectedText() const {
+  const auto [first, last] = std::minmax(anchor, cursor);
+  if (first == last)
+    return textAt(cursor.row);
+  QStringList parts;
+  for (int row = first.row; row <= last.row; ++row)
+    if (lineAt(row) >= 0)
+      parts << textAt(row)
+                   .left(row == last.row ? last.column : -1)
+                   .mid(row == first.row ? first.column : 0);
+  return parts.join('\n');
+}
+
+} // namespace bufscope

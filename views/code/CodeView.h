@@ -1,0 +1,108 @@
+// A read-only view of MLIR text. It lays out only the lines on screen, so showing a text takes the
+// same time whatever its size, which QPlainTextEdit cannot offer.
+#pragma once
+
+#include "core/graph/Colours.h"
+#include "core/model/Listing.h"
+
+#include <QAbstractScrollArea>
+
+#include <functional>
+#include <memory>
+
+namespace bufscope {
+
+/// What is painted on a line besides its text.
+struct LineDecor {
+  struct Box {
+    int column = 0;
+    int length = 0;
+    QColor colour;
+    bool outlined = false;
+  };
+  QColor tint;
+  std::vector<Box> boxes;
+  QString gutter;
+  /// Stays in view at the right edge.
+  QString tag;
+  QColor tagColour;
+};
+
+struct TextPoint {
+  int row = 0;
+  int column = 0;
+  auto operator<=>(const TextPoint &) const = default;
+};
+
+class CodeView : public QAbstractScrollArea {
+  Q_OBJECT
+
+public:
+  using Decorator = std::function<void(int row, int line, const Colours &, LineDecor &)>;
+
+  explicit CodeView(const QString &name);
+
+  /// `rows` are the lines to show, with -1 for a gap. If empty, all lines are shown.
+  void setText(std::shared_ptr<const Lines> lines, std::vector<int> rows = {});
+  void setPlaceholder(const QString &text);
+  void setDecorator(Decorator given) { decorator = std::move(given); }
+
+  int rowCount() const;
+  /// -1 for a gap, or for a line that is not shown.
+  int lineAt(int row) const;
+  int rowOf(int line) const;
+  QString textAt(int row) const;
+  TextPoint caret() const { return cursor; }
+  /// Moves the caret, and scrolls if it is not in view. With `keepHeight`, scrolls so that the
+  /// caret stays where it was on screen.
+  void reveal(TextPoint point, bool keepHeight = false);
+  /// Scrolls so that both rows are in view, if they fit.
+  void frame(int firstRow, int lastRow);
+  QPoint pixelOf(TextPoint point) const;
+
+  /// Marks the matches, and returns how many there are.
+  int find(const QString &text);
+  void showMatch(int index);
+
+Q_SIGNALS:
+  /// By the user's mouse or keys.
+  void caretMoved(int line, int column);
+  void activated(int line, int column);
+  void hovered(int line, int column);
+
+protected:
+  void paintEvent(QPaintEvent *event) override;
+  void resizeEvent(QResizeEvent *event) override;
+  void mousePressEvent(QMouseEvent *event) override;
+  void mouseMoveEvent(QMouseEvent *event) override;
+  void mouseDoubleClickEvent(QMouseEvent *event) override;
+  void keyPressEvent(QKeyEvent *event) override;
+
+private:
+  double characterWidth() const;
+  int lineHeight() const;
+  int gutterWidth() const;
+  int visibleRows() const { return std::max(1, viewport()->height() / lineHeight()); }
+  double xOf(int column) const;
+  TextPoint pointAt(QPoint pixel) const;
+  void moveCaret(TextPoint point, bool extend);
+  void scrollToColumn(int column);
+  void updateRanges();
+  void paintRow(QPainter &painter, int row, const Colours &colours);
+  void paintMargins(QPainter &painter, QRectF band, const LineDecor &decor,
+                    const Colours &colours) const;
+  QString selectedText() const;
+
+  std::shared_ptr<const Lines> lines;
+  std::vector<int> rows;
+  QString placeholder;
+  Decorator decorator;
+  TextPoint cursor;
+  TextPoint anchor;
+  std::vector<TextPoint> matches;
+  int matchLength = 0;
+  /// Of the lines painted so far.
+  int longestLine = 0;
+};
+
+} // namespace bufscope

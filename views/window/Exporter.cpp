@@ -1,0 +1,64 @@
+#include "views/window/Exporter.h"
+
+#include "core/export/Files.h"
+
+#include <QFileDialog>
+
+namespace bufscope {
+namespace {
+
+QString suffixOf(Format format) {
+  return format == Format::Reproducer ? "mlir" : QString::fromUtf8(formatName(format));
+}
+
+} // namespace
+
+Exporter::Exporter(Session &session, QWidget *window) : session(session), window(window) {}
+
+void Exporter::ask(const QString &title, ExportRequest request,
+                   const std::vector<Format> &formats) {
+  const QString source = session.source()->path();
+  const QFileInfo beside(source.isEmpty() || source.startsWith(':') ? "bufscope" : source);
+  QStringList filters;
+  for (const Format format : formats)
+    filters << QString("%1 (*.%2)").arg(suffixOf(format).toUpper(), suffixOf(format));
+  auto *dialog = new QFileDialog(window, title, beside.absolutePath());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilters(filters);
+  dialog->setDefaultSuffix(suffixOf(formats.front()));
+  const QString kind = formats.front() == Format::Mlir         ? "-annotated"
+                       : formats.front() == Format::Reproducer ? "-reproducer"
+                                                               : "";
+  dialog->selectFile(beside.completeBaseName() + kind + "." + suffixOf(formats.front()));
+  connect(dialog, &QFileDialog::filterSelected, dialog,
+          [dialog, filters, formats](const QString &filter) {
+            dialog->setDefaultSuffix(suffixOf(formats.at(filters.indexOf(filter))));
+          });
+  // The facts are taken now, since the file may be reloaded while the dialog is open.
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, request, formats, facts = session.facts()](const QString &path) mutable {
+            const auto named = std::ranges::find(formats, QFileInfo(path).suffix(), suffixOf);
+            request.format = named == formats.end() ? formats.front() : *named;
+            write(facts, path, request);
+          });
+  dialog->open();
+}
+
+void Exporter::write(const Facts &facts, const QString &path, const ExportRequest &request) {
+  // One task for each export, so that a second export does not replace the first.
+  const auto task = tasks.emplace(tasks.end());
+  task->run(
+      [facts, path, request]() -> Result<Done> {
+        BUFSCOPE_TRY(bytes, exportBytes(facts, request));
+        return writeFile(path, bytes, facts.source().path());
+      },
+      [this, path](const Result<Done> &outcome) {
+        if (outcome)
+          Q_EMIT written(path);
+        else
+          Q_EMIT failed(QString::fromStdString(outcome.error().message));
+      });
+}
+
+} // namespace bufscope

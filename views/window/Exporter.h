@@ -1,0 +1,33 @@
+// Asks where to save an export, and writes it off the main thread.
+#pragma once
+
+#include "core/export/Export.h"
+#include "core/session/Latest.h"
+#include "core/session/Session.h"
+
+#include <list>
+
+namespace bufscope {
+
+class Exporter : public QObject {
+  Q_OBJECT
+
+public:
+  Exporter(Session &session, QWidget *window);
+
+  /// `formats` are offered as file types; the first is the default.
+  void ask(const QString &title, ExportRequest request, const std::vector<Format> &formats);
+
+Q_SIGNALS:
+  void written(const QString &path);
+  void failed(const QString &message);
+
+private:
+  void write(const Facts &facts, const QString &path, const ExportRequest &request);
+
+  Session &session;
+  QWidget *window;
+  std::list<Latest> tasks;
+};
+
+} // namespace bufscope

@@ -1,0 +1,308 @@
+#include "views/window/Menus.h"
+
+#include "core/export/Reproduce.h"
+#include "views/code/DiffPanel.h"
+#include "views/code/IrPanel.h"
+#include "views/code/SourcePanel.h"
+#include "views/decisions/DecisionsPanel.h"
+#include "views/graph/AliasPanel.h"
+#include "views/steps/StepsPanel.h"
+#include "views/window/StartPage.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QStatusBar>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace bufscope {
+namespace {
+
+bool always() { return true; }
+
+QString menuText(QString text) { return text.replace('&', "&&"); }
+
+} // namespace
+
+Menus::Menus(QMainWindow &window, Session &session, Selection &selection, Document &document,
+             Exporter &exporter, Panels &panels)
+    : window(window), session(session), selection(selection), document(document),
+      exporter(exporter), panels(panels), tools(window.addToolBar(tr("Tool bar"))) {
+  tools->setObjectName("tools");
+  tools->setMovable(false);
+  tools->setIconSize({16, 16});
+  addFileMenu();
+  addGoMenu();
+  addStepMenu();
+  addViewMenu();
+  addChoosers();
+  connect(&selection, &Selection::changed, this, &Menus::updateEnabled);
+  connect(&session, &Session::busyChanged, this, &Menus::updateEnabled);
+  updateEnabled();
+}
+
+QAction *Menus::add(QMenu *menu, const QString &text, const QKeySequence &keys,
+                    std::function<void()> act, Condition condition) {
+  QAction *action = menu->addAction(text, keys, this, std::move(act));
+  action->setObjectName(QString(text).remove('&'));
+  action->setShortcutContext(Qt::WindowShortcut);
+  conditions.emplace_back(
+      action, condition ? std::move(condition)
+                        : [this] { return static_cast<bool>(selection.position().step); });
+  return action;
+}
+
+std::pair<QAction *, QAction *> Menus::addPair(QMenu *menu, const QString &forwards,
+                                               const QString &backwards, QKeyCombination keys,
+                                               const std::function<void(bool)> &act) {
+  QAction *first = add(menu, forwards, keys, [act] { act(false); });
+  return {first, add(menu, backwards,
+                     QKeyCombination(keys.keyboardModifiers() | Qt::ShiftModifier, keys.key()),
+                     [act] { act(true); })};
+}
+
+void Menus::addTool(QAction *action, const QString &iconName, const QString &label) {
+  action->setIcon(icon(iconName));
+  action->setIconVisibleInMenu(false);
+  action->setToolTip(action->objectName() + " (" +
+                     action->shortcut().toString(QKeySequence::NativeText) + ")");
+  tools->addAction(action);
+  if (label.isEmpty())
+    return;
+  action->setIconText(label);
+  qobject_cast<QToolButton *>(tools->widgetForAction(action))
+      ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+void Menus::updateEnabled() {
+  for (const auto &[action, condition] : conditions)
+    action->setEnabled(condition());
+}
+
+void Menus::addFileMenu() {
+  QMenu *menu = window.menuBar()->addMenu(tr("&File"));
+  addTool(add(
+              menu, tr("&Open…"), QKeySequence::Open,
+              [this] {
+                auto *dialog = new QFileDialog(&window, tr("Open"),
+                                               QFileInfo(Document::recentFiles().value(0)).path(),
+                                               tr("MLIR (*.mlir *.mlirbc);;All files (*)"));
+                dialog->setAttribute(Qt::WA_DeleteOnClose);
+                dialog->setFileMode(QFileDialog::ExistingFile);
+                connect(dialog, &QFileDialog::fileSelected, &document,
+                        qOverload<const QString &>(&Document::open));
+                dialog->open();
+              },
+              always),
+          "folder2-open");
+  QMenu *recent = menu->addMenu(tr("Open &recent"));
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString &path : Document::recentFiles())
+      recent->addAction(menuText(path), this, [this, path] { document.open(path); });
+  });
+  QMenu *examples = menu->addMenu(tr("Open &example"));
+  for (const Example &example : bundledExamples())
+    examples->addAction(menuText(example.question), this,
+                        [this, path = example.path] { document.open(path); });
+  addTool(add(
+              menu, tr("Re&load and run again"), Qt::Key_F5, [this] { document.reload(); },
+              [this] { return session.source() != nullptr; }),
+          "arrow-clockwise");
+  add(
+      menu, tr("&Cancel"), Qt::CTRL | Qt::Key_Period, [this] { session.cancel(); },
+      [this] { return session.isBusy(); });
+  menu->addSeparator();
+  addExports(menu);
+  menu->addSeparator();
+  add(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { window.close(); }, always);
+}
+
+void Menus::addExports(QMenu *menu) {
+  const Condition hasEnded = [this] { return selection.position().step && !session.isRunning(); };
+  add(
+      menu, tr("Export &annotated input…"), Qt::CTRL | Qt::Key_E,
+      [this] { exporter.ask(tr("Export annotated input"), {}, {Format::Mlir}); }, hasEnded);
+  add(
+      menu, tr("Export annotated input, with a&ttributes…"), {},
+      [this] {
+        exporter.ask(tr("Export annotated input"), {.style = AnnotationStyle::Attributes},
+                     {Format::Mlir});
+      },
+      hasEnded);
+  add(
+      menu, tr("Export this &step, annotated…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+      [this] {
+        exporter.ask(tr("Export this step"),
+                     {.step = session.run().stepThatMade(selection.state())}, {Format::Mlir});
+      },
+      hasEnded);
+  add(
+      menu, tr("Export &JSON…"), {},
+      [this] { exporter.ask(tr("Export JSON"), {}, {Format::Json}); }, hasEnded);
+  add(
+      menu, tr("Export alias &graph…"), {},
+      [this] {
+        exporter.ask(
+            tr("Export alias graph"),
+            {.step = selection.position().step, .aliasView = panels.get<AliasPanel>()->view()},
+            {Format::Svg, Format::Png, Format::Dot});
+      },
+      hasEnded);
+  add(
+      menu, tr("Save re&producer…"), {}, [this] { saveReproducer(selection.position().step); },
+      [this] { return selection.position().step > StepId(0); });
+  QAction *copy =
+      add(menu, tr("Copy as &mlir-opt command"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
+        QApplication::clipboard()->setText(
+            qt(optCommand(session.facts(), selection.position().step)));
+        window.statusBar()->showMessage(tr("Copied the command that reproduces this step."), 3000);
+      });
+  auto *steps = panels.get<StepsPanel>();
+  steps->addAction(copy);
+  steps->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void Menus::saveReproducer(StepId step) {
+  exporter.ask(tr("Save reproducer"), {.step = step}, {Format::Reproducer});
+}
+
+void Menus::addGoMenu() {
+  QMenu *menu = window.menuBar()->addMenu(tr("&Go"));
+  auto *ir = panels.get<IrPanel>();
+  tools->addSeparator();
+  addTool(add(
+              menu, tr("&Back"), Qt::ALT | Qt::Key_Left, [this] { selection.goBack(); },
+              [this] { return selection.canGoBack(); }),
+          "arrow-left");
+  addTool(add(
+              menu, tr("&Forward"), Qt::ALT | Qt::Key_Right, [this] { selection.goForward(); },
+              [this] { return selection.canGoForward(); }),
+          "arrow-right");
+  menu->addSeparator();
+  QAction *definition = add(menu, tr("&Definition"), Qt::Key_F12, [ir] { ir->goToDefinition(); });
+  const auto [nextUse, previousUse] =
+      addPair(menu, tr("Next &use"), tr("Previous use"), Qt::CTRL | Qt::Key_U,
+              [ir](bool back) { ir->goToNextUse(back); });
+  QAction *source = add(menu, tr("&Source line"), Qt::CTRL | Qt::Key_L,
+                        [this] { panels.bringUp(panels.get<SourcePanel>()); });
+  ir->addActions({definition, nextUse, previousUse, source});
+  ir->setContextMenuPolicy(Qt::ActionsContextMenu);
+  addPair(menu, tr("Next &change in the diff"), tr("Previous change in the diff"), Qt::Key_F4,
+          [this](bool back) {
+            panels.bringUp(panels.get<DiffPanel>());
+            panels.get<DiffPanel>()->goToNextChange(back);
+          });
+  menu->addSeparator();
+  add(
+      menu, tr("F&ind or filter"), QKeySequence::Find, [this] { panels.active()->startFind(); },
+      [this] { return session.source() != nullptr; });
+  addPair(menu, tr("Find &next"), tr("Find previous"), Qt::Key_F3,
+          [this](bool back) { panels.active()->findNext(back); });
+}
+
+void Menus::addStepMenu() {
+  QMenu *menu = window.menuBar()->addMenu(tr("&Step"));
+  auto *decisions = panels.get<DecisionsPanel>();
+  auto stepDecisions = [this, decisions](bool onlyOutOfPlace) {
+    return [this, decisions, onlyOutOfPlace](bool back) {
+      panels.bringUp(decisions);
+      decisions->step(back, onlyOutOfPlace);
+    };
+  };
+  const auto [nextPass, previousPass] =
+      addPair(menu, tr("Next &pass"), tr("Previous pass"), Qt::Key_F8,
+              [this](bool back) { panels.get<StepsPanel>()->step(back); });
+  add(menu, tr("&First step"), Qt::ALT | Qt::Key_Home, [this] { selection.goToStep(StepId(0)); });
+  add(menu, tr("&Last step"), Qt::ALT | Qt::Key_End,
+      [this] { selection.goToStep(session.run().lastStep()); });
+  add(menu, tr("Switch &before and after"), Qt::CTRL | Qt::Key_B,
+      [this] { selection.goToStep(selection.position().step, !selection.position().isInput); });
+  menu->addSeparator();
+  const auto [next, previous] = addPair(menu, tr("Next &decision"), tr("Previous decision"),
+                                        Qt::Key_F7, stepDecisions(false));
+  QAction *outOfPlace = addPair(menu, tr("Next &out of place"), tr("Previous out of place"),
+                                Qt::Key_F6, stepDecisions(true))
+                            .first;
+  panels.get<IrPanel>()->addAction(
+      add(menu, tr("&Run decisions to this op"), Qt::CTRL | Qt::Key_F7, [this, decisions] {
+        panels.bringUp(decisions);
+        decisions->runToSelectedOp();
+      }));
+  tools->addSeparator();
+  addTool(previousPass, "skip-start");
+  addTool(nextPass, "skip-end", tr("Pass"));
+  tools->addSeparator();
+  addTool(previous, "caret-left");
+  addTool(next, "caret-right", tr("Decision"));
+  addTool(outOfPlace, "exclamation-triangle", tr("Out of place"));
+}
+
+void Menus::addViewMenu() {
+  QMenu *menu = window.menuBar()->addMenu(tr("&View"));
+  int position = 0;
+  for (Panel *panel : panels.all()) {
+    // The main views come first.
+    const bool isMain = position < panels.mainViews()->count();
+    const int number = ++position - (isMain ? 0 : panels.mainViews()->count());
+    if (!isMain && number == 1)
+      menu->addSeparator();
+    const QKeySequence keys(QString(isMain ? "Ctrl+%1" : "Alt+%1").arg(number % 10));
+    add(
+        menu, panel->windowTitle(), number <= 10 ? keys : QKeySequence(),
+        [this, panel] {
+          panels.bringUp(panel);
+          panel->setFocus();
+        },
+        [this] { return session.source() != nullptr; });
+  }
+  menu->addSeparator();
+  add(
+      menu, tr("&Reset layout"), {}, [this] { panels.resetLayout(); },
+      [this] { return session.source() != nullptr; });
+}
+
+void Menus::addChoosers() {
+  presets = new QComboBox;
+  presets->setObjectName("presets");
+  presets->setAccessibleName(tr("Preset"));
+  presets->setPlaceholderText(tr("Edited pipeline"));
+  presets->addItem(tr("The file's own pipeline"), QString());
+  for (const Preset &preset : session.presets()) {
+    presets->addItem(tr("Preset: %1").arg(qt(preset.name)), qt(preset.name));
+    presets->setItemData(presets->count() - 1, plainTip(qt(preset.description)), Qt::ToolTipRole);
+  }
+  chunks = new QComboBox;
+  chunks->setObjectName("chunks");
+  chunks->setAccessibleName(tr("Chunk"));
+  chunks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  chunks->setMinimumContentsLength(32);
+  tools->addSeparator();
+  tools->addWidget(presets);
+  chunksSlot = tools->addWidget(chunks);
+  chunksSlot->setVisible(false);
+  connect(presets, &QComboBox::activated, this,
+          [this] { document.usePreset(presets->currentData().toString()); });
+  connect(chunks, &QComboBox::activated, &document, &Document::showChunk);
+  connect(&session, &Session::restarted, this, &Menus::fillChoosers);
+  connect(&session, &Session::pipelineChosen, this, &Menus::fillChoosers);
+}
+
+void Menus::fillChoosers() {
+  const PipelineWish &wish = session.options().wish;
+  presets->setCurrentIndex(wish.pipeline ? -1 : presets->findData(qt(session.run().preset)));
+  chunks->clear();
+  for (const Chunk &chunk : session.source()->chunks())
+    chunks->addItem(
+        tr("Chunk %1: %2")
+            .arg(chunks->count())
+            .arg(chunk.title.empty() ? tr("line %1").arg(chunk.linesBefore + 1) : qt(chunk.title)));
+  chunks->setCurrentIndex(session.options().chunk.value_or(0));
+  chunksSlot->setVisible(chunks->count() > 1);
+}
+
+} // namespace bufscope

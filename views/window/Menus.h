@@ -1,0 +1,55 @@
+// The window's actions, with their menus, shortcuts and tool bar.
+#pragma once
+
+#include "views/window/Document.h"
+#include "views/window/Exporter.h"
+#include "views/window/Panels.h"
+
+class QComboBox;
+class QMenu;
+class QToolBar;
+
+namespace bufscope {
+
+class Menus : public QObject {
+  Q_OBJECT
+
+public:
+  Menus(QMainWindow &window, Session &session, Selection &selection, Document &document,
+        Exporter &exporter, Panels &panels);
+
+  void saveReproducer(StepId step);
+
+private:
+  using Condition = std::function<bool()>;
+  /// Without a `condition`, the action needs a selected step.
+  QAction *add(QMenu *menu, const QString &text, const QKeySequence &keys,
+               std::function<void()> act, Condition condition = {});
+  /// Two actions, of which Shift reverses the first.
+  std::pair<QAction *, QAction *> addPair(QMenu *menu, const QString &forwards,
+                                          const QString &backwards, QKeyCombination keys,
+                                          const std::function<void(bool backwards)> &act);
+  void addTool(QAction *action, const QString &iconName, const QString &label = {});
+  void addFileMenu();
+  void addExports(QMenu *menu);
+  void addStepMenu();
+  void addGoMenu();
+  void addViewMenu();
+  void addChoosers();
+  void fillChoosers();
+  void updateEnabled();
+
+  QMainWindow &window;
+  Session &session;
+  Selection &selection;
+  Document &document;
+  Exporter &exporter;
+  Panels &panels;
+  QToolBar *tools;
+  QComboBox *presets = nullptr;
+  QComboBox *chunks = nullptr;
+  QAction *chunksSlot = nullptr;
+  std::vector<std::pair<QAction *, Condition>> conditions;
+};
+
+} // namespace bufscope

@@ -1,0 +1,96 @@
+#include "views/window/Panels.h"
+
+#include "views/code/DiffPanel.h"
+#include "views/code/IrPanel.h"
+#include "views/code/SourcePanel.h"
+#include "views/decisions/DecisionsPanel.h"
+#include "views/findings/AllocationsPanel.h"
+#include "views/findings/ContractsPanel.h"
+#include "views/findings/EmptiesPanel.h"
+#include "views/findings/FindingsPanel.h"
+#include "views/findings/HistoryPanel.h"
+#include "views/graph/AliasPanel.h"
+#include "views/pipeline/PipelinePanel.h"
+#include "views/steps/StepsPanel.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QTabWidget>
+
+namespace bufscope {
+
+Panels::Panels(QMainWindow &window, Session &session, Selection &selection) : window(window) {
+  group({new IrPanel(session, selection), new DiffPanel(session, selection),
+         new SourcePanel(session, selection), new AliasPanel(session, selection)});
+  addDock(QObject::tr("Passes"), Qt::LeftDockWidgetArea,
+          group({new StepsPanel(session, selection)}));
+  addDock(QObject::tr("Pipeline and history"), Qt::LeftDockWidgetArea,
+          group({new PipelinePanel(session, selection), new HistoryPanel(session, selection)}));
+  addDock(QObject::tr("Answers"), Qt::RightDockWidgetArea,
+          group({new FindingsPanel(session, selection), new DecisionsPanel(session, selection),
+                 new AllocationsPanel(session, selection), new EmptiesPanel(session, selection),
+                 new ContractsPanel(session, selection)}));
+}
+
+/// Tabs within a dock, and not docks on top of each other: a covered dock still counts as visible.
+QTabWidget *Panels::group(std::initializer_list<Panel *> members) {
+  auto *tabs = new QTabWidget;
+  tabs->setDocumentMode(true);
+  tabs->setTabBarAutoHide(true);
+  for (Panel *panel : members) {
+    tabs->addTab(panel, panel->windowTitle());
+    panels.push_back(panel);
+  }
+  return groups.emplace_back(tabs);
+}
+
+void Panels::addDock(const QString &name, Qt::DockWidgetArea area, QWidget *content) {
+  auto *dock = new QDockWidget(name, &window);
+  dock->setObjectName(name + " dock");
+  dock->setWidget(content);
+  window.addDockWidget(area, dock);
+  docks.emplace_back(dock, area);
+}
+
+void Panels::resetLayout() {
+  for (const auto &[dock, area] : docks) {
+    dock->setFloating(false);
+    window.addDockWidget(area, dock);
+    dock->show();
+  }
+  for (const auto &[dock, area] : docks) {
+    if (area == Qt::BottomDockWidgetArea)
+      window.resizeDocks({dock}, {window.height() / 4}, Qt::Vertical);
+    else
+      window.resizeDocks({dock},
+                         {window.width() * (area == Qt::LeftDockWidgetArea ? 26 : 31) / 100},
+                         Qt::Horizontal);
+  }
+  window.resizeDocks({docks[0].first, docks[1].first}, {300, 220}, Qt::Vertical);
+}
+
+void Panels::setDocksVisible(bool visible) {
+  for (const auto &[dock, area] : docks)
+    dock->setVisible(visible);
+}
+
+void Panels::bringUp(Panel *panel) const {
+  for (QTabWidget *tabs : groups)
+    if (tabs->indexOf(panel) >= 0) {
+      tabs->setCurrentWidget(panel);
+      if (auto *dock = qobject_cast<QDockWidget *>(tabs->parentWidget())) {
+        dock->show();
+        dock->raise();
+      }
+    }
+}
+
+Panel *Panels::active() const {
+  for (Panel *panel : panels)
+    if (panel->isAncestorOf(QApplication::focusWidget()) && panel->canFind())
+      return panel;
+  return qobject_cast<Panel *>(mainViews()->currentWidget());
+}
+
+} // namespace bufscope

@@ -1,0 +1,42 @@
+// Creates the panels, and arranges them in the window's tabs and docks.
+#pragma once
+
+#include "views/common/Panel.h"
+
+class QDockWidget;
+class QMainWindow;
+class QTabWidget;
+
+namespace bufscope {
+
+class Panels {
+public:
+  Panels(QMainWindow &window, Session &session, Selection &selection);
+
+  void resetLayout();
+  void setDocksVisible(bool visible);
+  /// Raises the panel's tab and dock.
+  void bringUp(Panel *panel) const;
+  /// The panel with the focus, or else the main view on show.
+  Panel *active() const;
+  const std::vector<Panel *> &all() const { return panels; }
+  QTabWidget *mainViews() const { return groups.front(); }
+
+  template <class Kind> Kind *get() const {
+    for (Panel *panel : panels)
+      if (auto *wanted = qobject_cast<Kind *>(panel))
+        return wanted;
+    return nullptr;
+  }
+
+private:
+  QTabWidget *group(std::initializer_list<Panel *> members);
+  void addDock(const QString &name, Qt::DockWidgetArea area, QWidget *content);
+
+  QMainWindow &window;
+  std::vector<Panel *> panels;
+  std::vector<QTabWidget *> groups;
+  std::vector<std::pair<QDockWidget *, Qt::DockWidgetArea>> docks;
+};
+
+} // namespace bufscope
