@@ -87,8 +87,6 @@ private:
   void run(Recorder &into, Result<std::unique_ptr<Runner>> &runner, std::size_t firstStage) {
     const Status status = runner ? (*runner)->run(into, firstStage) : Status::Failed;
     into.finishRecovery();
-    if (into.isStopped())
-      return;
     runner ? send(RunEnded{status, {}}) : refuse(runner.error());
   }
 

@@ -33,8 +33,8 @@ std::string_view outcomeId(Outcome outcome) {
                               "no-anchor",      "not-in-place",
                               "not-equivalent", "type-change",
                               "late-value",     "other-use",
-                              "not-run",        "unused",
-                              "unknown"};
+                              "no-restrict",    "not-run",
+                              "unused",         "unknown"};
   return ids.at(static_cast<std::size_t>(outcome));
 }
 
@@ -64,6 +64,9 @@ Prose describe(const EmptyVerdict &verdict, const Run &run) {
                verdict.user, " uses ", verdict.empty, " and cannot be moved up.");
   case Outcome::OtherUse:
     return say("It stays because ", verdict.blocker, " uses it too.");
+  case Outcome::NoRestrict:
+    return say(kept, "that takes the 'restrict' of ", verdict.anchor,
+               ", which is missing or has gone to another empty tensor.");
   case Outcome::NotRun:
     return say("It leads to ", verdict.anchor, ", but ",
                run.stepsWith(StepRole::EmptyElimination).empty()
@@ -94,7 +97,7 @@ Prose describe(const Biography::Entry &entry) {
     return say(withOpName(entry.value), " is made",
                entry.other ? say(" from ", withOpName(entry.other)) : Prose());
   case Kind::Merged:
-    return say(entry.value, " is merged into ", entry.other);
+    return say(entry.value, " is merged into ", withOpName(entry.other));
   case Kind::Replaced:
     return say(entry.value, " is replaced by ", withOpName(entry.other));
   case Kind::Retyped:

@@ -175,6 +175,11 @@ public:
     using Kind = YieldNotEquivalent::Kind;
     Account account{.cause = "yield-other-buffer", .subject = facts.yielded};
     Prose &text = account.text;
+    if (!facts.argument) {
+      text << "The loop yields " << facts.yielded
+           << " in a slot for which that region of the loop was given no buffer.";
+      return account;
+    }
     text << "The loop yields " << facts.yielded << " in the slot of " << facts.argument << ", but ";
     if (!facts.outOfPlace) {
       const bool swapped = facts.kind == Kind::Swapped;

@@ -102,7 +102,7 @@ QJsonObject findingJson(const Finding &finding, const Run &run) {
       {"line", lineJson(finding.pos)},
       {"bytes", toJson(allocation ? allocation->bytes : Bytes())},
       {"conservative", finding.account.conservative},
-      {"text", toJson(finding.message.empty() ? text : finding.headline(run) + ". " + text)}};
+      {"text", toJson(finding.message.empty() ? text : finding.headline(run) + "\n" + text)}};
   if (allocation) {
     object["op"] = toJson(allocation->at.opName);
     object["type"] = toJson(allocation->type);

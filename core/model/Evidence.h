@@ -108,6 +108,8 @@ struct EmptyVerdict {
     TypeChange,
     LateValue,
     OtherUse,
+    /// The destination is a buffer that is not `restrict`, or whose `restrict` another one took.
+    NoRestrict,
     /// It has an anchor, but no elimination ran while it existed.
     NotRun,
     Unused,

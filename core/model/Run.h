@@ -62,7 +62,7 @@ struct Step {
   /// The stage of the pipeline that this step belongs to; -1 for the input.
   int stage = -1;
   std::string pass;
-  /// All of the pass's options, as the compiler printed them.
+  /// As written in the pipeline. A pass inside another has them only if it has a role.
   std::string options;
   /// Set on the children of a function pass.
   std::string function;

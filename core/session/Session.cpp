@@ -97,6 +97,7 @@ Result<Done> Session::open(Shared<Source> source, RunOptions options) {
 void Session::startWorker(bool thenStop) {
   warmUp();
   workerIsFresh = false;
+  workerOnlyAnswers = thenStop;
   recovering = !record->steps.empty();
   OpenRequest request{.input = file->input(given.chunk.value_or(0)),
                       .wish = given.wish,
@@ -130,7 +131,8 @@ void Session::changePipeline(const Pipeline &pipeline) {
     return;
   const auto &before = record->pipeline.stages;
   const auto same = std::ranges::mismatch(before, pipeline.stages).in1 - before.begin();
-  const bool workerIsIdle = worker && !workerIsFresh && !recovering && !isBusy();
+  const bool workerIsIdle =
+      worker && !workerIsFresh && !workerOnlyAnswers && !recovering && !isBusy();
   if (!workerIsIdle)
     dropWorker();
   Run &run = editRun();
@@ -222,7 +224,7 @@ void Session::on(const Recovered &recovered) {
 }
 
 void Session::on(const RunEnded &ended) {
-  if (!isRunning()) {
+  if (workerOnlyAnswers) {
     // The input no longer loads, so nothing can be recovered.
     dropWorker();
     channel->failPending({"the input cannot be loaded again"});

@@ -48,6 +48,8 @@ public:
   double secondsInStep() const { return static_cast<double>(stepClock.elapsed()) / 1000; }
   /// Only while a source is open.
   Facts facts() const;
+  /// Whether the outcome of `step` is kept here, so that no new worker has to run it again.
+  bool hasCheckpoint(StepId step) const { return checkpoints.contains(step); }
   /// 0 while there is no worker.
   qint64 workerId() const { return worker ? worker->processId() : 0; }
 
@@ -88,6 +90,8 @@ private:
 
   std::unique_ptr<WorkerProcess> worker;
   bool workerIsFresh = false;
+  /// It has rebuilt the steps of one that died, and can run no more passes.
+  bool workerOnlyAnswers = false;
   bool recovering = false;
   std::shared_ptr<QueryChannel> channel;
   QTimer deadline;

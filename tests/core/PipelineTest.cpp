@@ -139,7 +139,8 @@ private Q_SLOTS:
   void completesFromTheRegistry() {
     const Shared<PassCatalog> catalog = Opened(function).get(CatalogQuery{});
     auto first = [&](std::string_view typed) {
-      return complete(*catalog, typed).choices.at(0).text;
+      const Completions found = complete(*catalog, typed);
+      return found.choices.empty() ? "" : found.choices.front().text;
     };
     QCOMPARE(first("cse,one-shot-buf"), "one-shot-bufferize");
     QCOMPARE(first("buffer-deallocation-pipe"), "buffer-deallocation-pipeline");

@@ -14,6 +14,7 @@ class CodePanel : public Panel {
 public:
   CodePanel(Session &session, Selection &selection, const QString &name);
 
+  virtual void setWrapping(bool wraps) { view->setWrapping(wraps); }
   void startFind() override { finder->open(); }
   bool canFind() const override { return true; }
   void findNext(bool backwards) override { finder->next(backwards); }

@@ -13,6 +13,7 @@ namespace bufscope {
 namespace {
 
 constexpr int gutterCharacters = 6;
+constexpr int mostStrips = 5;
 
 QColor colourOf(Token::Kind kind, const Colours &colours) {
   switch (kind) {
@@ -42,7 +43,7 @@ CodeView::CodeView(const QString &name) {
   setFont(codeFont());
   viewport()->setMouseTracking(true);
   viewport()->setCursor(Qt::IBeamCursor);
-  horizontalScrollBar()->setSingleStep(24);
+  horizontalScrollBar()->setSingleStep(4);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
 }
 
@@ -87,56 +88,101 @@ double CodeView::characterWidth() const { return QFontMetricsF(font()).horizonta
 int CodeView::lineHeight() const { return fontMetrics().height() + 2; }
 int CodeView::gutterWidth() const { return qCeil(characterWidth() * gutterCharacters) + 4; }
 
-double CodeView::xOf(int column) const {
-  return gutterWidth() + 4 + (column * characterWidth()) - horizontalScrollBar()->value();
+void CodeView::setWrapping(bool wraps) {
+  wrapping = wraps;
+  overhang = 0;
+  updateRanges();
+  viewport()->update();
 }
 
+int CodeView::stripColumns() const {
+  return std::max(16, qFloor((viewport()->width() - textLeft()) / characterWidth()));
+}
+
+int CodeView::stripsNeeded(int row) const {
+  const auto length = static_cast<int>(lines ? (*lines)[lineAt(row)].size() : 0);
+  return std::max(1, (length + stripColumns() - 1) / stripColumns());
+}
+
+CodeView::Strips CodeView::stripsOf(int row) const {
+  const int needed = stripsNeeded(row);
+  const int count =
+      wrapping ? std::min(std::max(needed, partner ? partner->stripsNeeded(row) : 1), mostStrips)
+               : 1;
+  return {count, count < needed || !wrapping ? horizontalScrollBar()->value() : 0, stripColumns()};
+}
+
+int CodeView::rowsFitting(int row, int direction) const {
+  int count = 0;
+  for (int room = viewport()->height() / lineHeight(); (room -= stripsOf(row).count) >= 0;
+       row += direction)
+    ++count;
+  return std::max(1, count);
+}
+
+int CodeView::visibleRows() const { return rowsFitting(verticalScrollBar()->value(), 1); }
+
 QPoint CodeView::pixelOf(TextPoint point) const {
-  return {qRound(xOf(point.column) + (characterWidth() / 3)),
-          ((point.row - verticalScrollBar()->value()) * lineHeight()) + (lineHeight() / 2)};
+  const Strips strips = stripsOf(point.row);
+  const int column = point.column - strips.firstColumn;
+  int strip = std::clamp(column / strips.columns, 0, strips.count - 1);
+  const double x = textLeft() + ((column - (strip * strips.columns) + 0.3) * characterWidth());
+  for (int row = verticalScrollBar()->value(); row < point.row; ++row)
+    strip += stripsOf(row).count;
+  return {qRound(x), (strip * lineHeight()) + (lineHeight() / 2)};
 }
 
 TextPoint CodeView::pointAt(QPoint pixel) const {
-  return {verticalScrollBar()->value() + qFloor(static_cast<double>(pixel.y()) / lineHeight()),
-          std::max(0, qRound((pixel.x() - xOf(0)) / characterWidth()))};
+  int row = verticalScrollBar()->value() - (pixel.y() < 0 ? 1 : 0);
+  int strip = std::max(0, pixel.y()) / lineHeight();
+  for (; strip >= stripsOf(row).count; ++row)
+    strip -= stripsOf(row).count;
+  const Strips strips = stripsOf(row);
+  return {row, strips.firstColumn + (strip * strips.columns) +
+                   std::max(0, qRound((pixel.x() - textLeft()) / characterWidth()))};
 }
 
 void CodeView::updateRanges() {
-  verticalScrollBar()->setRange(0, std::max(0, rowCount() - visibleRows()));
+  verticalScrollBar()->setRange(0, std::max(0, rowCount() - rowsFitting(rowCount() - 1, -1)));
   verticalScrollBar()->setPageStep(visibleRows());
-  horizontalScrollBar()->setRange(0, std::max(0, qCeil((longestLine + 24) * characterWidth()) +
-                                                     gutterWidth() - viewport()->width()));
-  horizontalScrollBar()->setPageStep(viewport()->width());
+  horizontalScrollBar()->setRange(0, overhang > 0 ? overhang + 20 : 0);
+  horizontalScrollBar()->setPageStep(stripsOf(0).columns);
 }
 
-void CodeView::resizeEvent(QResizeEvent * /*event*/) { updateRanges(); }
+void CodeView::resizeEvent(QResizeEvent * /*event*/) {
+  overhang = 0;
+  updateRanges();
+}
 
 void CodeView::reveal(TextPoint point, bool keepHeight) {
   if (point.row < 0)
     return;
-  const int top = verticalScrollBar()->value();
-  const int height = cursor.row - top;
+  QScrollBar *bar = verticalScrollBar();
+  const int height = cursor.row - bar->value();
   if (keepHeight && height >= 0 && height < visibleRows())
-    verticalScrollBar()->setValue(point.row - height);
-  else if (point.row < top || point.row >= top + visibleRows())
-    verticalScrollBar()->setValue(point.row - (visibleRows() / 3));
+    bar->setValue(point.row - height);
+  if (point.row < bar->value() || point.row >= bar->value() + visibleRows())
+    bar->setValue(point.row - (rowsFitting(point.row, -1) / 3));
   anchor = cursor = point;
-  scrollToColumn(point.column);
+  scrollSideways();
   viewport()->update();
 }
 
 void CodeView::frame(int firstRow, int lastRow) {
   const int top = verticalScrollBar()->value();
-  const int spare = visibleRows() - (lastRow - firstRow + 1);
+  const int spare = rowsFitting(lastRow, -1) - (lastRow - firstRow + 1);
   if (firstRow >= 0 && spare >= 0 && (firstRow < top || lastRow >= top + visibleRows()))
     verticalScrollBar()->setValue(firstRow - (spare / 2));
 }
 
-void CodeView::scrollToColumn(int column) {
-  longestLine = std::max(longestLine, column);
+void CodeView::scrollSideways() {
+  const Strips strips = stripsOf(cursor.row);
+  const int room = strips.count * strips.columns;
+  if (cursor.column >= strips.firstColumn && cursor.column <= strips.firstColumn + room)
+    return;
+  overhang = std::max(overhang, cursor.column - (room / 2));
   updateRanges();
-  if (xOf(column) < gutterWidth() || xOf(column + 8) > viewport()->width())
-    horizontalScrollBar()->setValue(qRound(column * characterWidth()) - (viewport()->width() / 2));
+  horizontalScrollBar()->setValue(cursor.column - (room / 2));
 }
 
 int CodeView::find(const QString &text) {
@@ -175,37 +221,50 @@ void CodeView::paintEvent(QPaintEvent * /*event*/) {
                      Qt::AlignCenter | Qt::TextWordWrap, placeholder);
     return;
   }
-  const int widest = longestLine;
-  const int top = verticalScrollBar()->value();
+  const int knownOverhang = overhang;
   painter.fillRect(0, 0, gutterWidth(), viewport()->height(), colours.wash(colours.faint, 0.08));
-  for (int row = top; row < std::min(rowCount(), top + visibleRows() + 1); ++row)
-    paintRow(painter, row, colours);
-  if (longestLine != widest)
+  for (int row = verticalScrollBar()->value(), top = 0;
+       row < rowCount() && top < viewport()->height(); ++row)
+    top = paintRow(painter, row, top, colours);
+  if (overhang != knownOverhang)
     updateRanges();
 }
 
-void CodeView::paintRow(QPainter &painter, int row, const Colours &colours) {
-  const QRectF band(0, (row - verticalScrollBar()->value()) * lineHeight(), viewport()->width(),
-                    lineHeight());
-  auto span = [&](int column, int length) {
-    return QRectF(xOf(column), band.top(), length * characterWidth(), band.height());
-  };
-  const QString text = textAt(row);
-  const auto length = static_cast<int>(text.size());
-  longestLine = std::max(longestLine, length);
+/// Returns the top of the next row.
+int CodeView::paintRow(QPainter &painter, int row, int top, const Colours &colours) {
+  const Strips strips = stripsOf(row);
+  overhang = std::max(overhang, static_cast<int>((*lines)[lineAt(row)].size()) -
+                                    (strips.count * strips.columns));
   LineDecor decor;
   if (decorator)
     decorator(row, lineAt(row), colours, decor);
+  const QRectF whole(0, top, viewport()->width(), strips.count * lineHeight());
   if (decor.tint.isValid())
-    painter.fillRect(band, decor.tint);
+    painter.fillRect(whole, decor.tint);
+  for (int strip = 0; strip < strips.count; ++strip)
+    paintStrip(painter,
+               {textLeft(), whole.top() + (strip * lineHeight()), strips.columns * characterWidth(),
+                1.0 * lineHeight()},
+               row, strips.firstColumn + (strip * strips.columns), strips.columns, decor, colours);
+  paintMargins(painter, whole, decor, colours);
+  return qRound(whole.bottom());
+}
+
+void CodeView::paintStrip(QPainter &painter, QRectF band, int row, int firstColumn, int columns,
+                          const LineDecor &decor, const Colours &colours) const {
+  auto span = [&](int column, int length) {
+    return QRectF(band.left() + ((column - firstColumn) * characterWidth()), band.top(),
+                  length * characterWidth(), band.height());
+  };
+  const QString text = textAt(row);
+  const auto length = static_cast<int>(text.size());
+  painter.setClipRect(band.adjusted(-2, 0, 2, 0));
   for (const LineDecor::Box &box : decor.boxes) {
     painter.setPen(box.outlined ? QPen(box.colour) : QPen(Qt::NoPen));
     painter.setBrush(colours.wash(box.colour, 0.25));
     painter.drawRect(span(box.column, box.length).adjusted(-1, 0.5, 1, -1));
   }
-  for (const TextPoint match :
-       std::ranges::subrange(std::ranges::lower_bound(matches, row, {}, &TextPoint::row),
-                             std::ranges::upper_bound(matches, row, {}, &TextPoint::row)))
+  for (const TextPoint match : std::ranges::equal_range(matches, row, {}, &TextPoint::row))
     painter.fillRect(span(match.column, matchLength), colours.wash({0xf5, 0xc2, 0x11}, 0.5));
   if (const auto [first, last] = std::minmax(anchor, cursor);
       first != last && row >= first.row && row <= last.row) {
@@ -213,20 +272,19 @@ void CodeView::paintRow(QPainter &painter, int row, const Colours &colours) {
     painter.fillRect(span(start, (row == last.row ? last.column : length + 1) - start),
                      colours.wash(colours.accent, 0.35));
   }
-
-  const int firstColumn = qFloor(horizontalScrollBar()->value() / characterWidth());
-  const int endColumn = std::min(length, firstColumn + qCeil(band.width() / characterWidth()));
+  const int endColumn = std::min(length, firstColumn + columns);
   for (const Token &token : tokenize(QStringView(text).left(endColumn + 32))) {
     const int start = std::max(token.start, firstColumn);
-    if (token.start + token.length <= start)
+    const int end = std::min(token.start + token.length, endColumn);
+    if (start >= end)
       continue;
     painter.setPen(colourOf(token.kind, colours));
-    painter.drawText(QPointF(xOf(start), band.top() + 1 + fontMetrics().ascent()),
-                     text.mid(start, token.start + token.length - start));
+    painter.drawText(span(start, 0).topLeft() + QPointF(0, 1 + fontMetrics().ascent()),
+                     text.mid(start, end - start));
   }
   if (row == cursor.row && hasFocus())
-    painter.fillRect(QRectF(xOf(cursor.column), band.top(), 1, band.height()), colours.ink);
-  paintMargins(painter, band, decor, colours);
+    painter.fillRect(span(cursor.column, 0).adjusted(0, 0, 1, 0), colours.ink);
+  painter.setClipping(false);
 }
 
 void CodeView::paintMargins(QPainter &painter, QRectF band, const LineDecor &decor,
@@ -234,11 +292,11 @@ void CodeView::paintMargins(QPainter &painter, QRectF band, const LineDecor &dec
   const QRectF gutter(0, band.top(), gutterWidth(), band.height());
   painter.fillRect(gutter, colours.wash(colours.faint, 0.08));
   painter.setPen(colours.faint);
-  painter.drawText(gutter.adjusted(0, 0, -5, 0), Qt::AlignRight | Qt::AlignVCenter, decor.gutter);
+  painter.drawText(gutter.adjusted(0, 1, -5, 0), Qt::AlignRight | Qt::AlignTop, decor.gutter);
   if (decor.tag.isEmpty())
     return;
   const double width = (static_cast<double>(decor.tag.size()) * characterWidth()) + 12;
-  const QRectF tag(band.right() - width, band.top(), width, band.height() - 1);
+  const QRectF tag(band.right() - width, band.bottom() - lineHeight(), width, lineHeight() - 1);
   painter.fillRect(tag, decor.tagColour);
   painter.setPen(colours.paper);
   painter.drawText(tag, Qt::AlignCenter, decor.tag);
@@ -250,7 +308,7 @@ void CodeView::moveCaret(TextPoint point, bool extend) {
   cursor.row = std::clamp(point.row, 0, rowCount() - 1);
   cursor.column = std::clamp(point.column, 0, static_cast<int>(textAt(cursor.row).size()));
   QScrollBar *bar = verticalScrollBar();
-  bar->setValue(std::clamp(bar->value(), cursor.row - visibleRows() + 1, cursor.row));
+  bar->setValue(std::clamp(bar->value(), cursor.row - rowsFitting(cursor.row, -1) + 1, cursor.row));
   viewport()->update();
   if (extend)
     return;
@@ -292,7 +350,7 @@ void CodeView::keyPressEvent(QKeyEvent *event) {
                                             {Qt::Key_End, {isFar ? end.row : row, end.column}}};
   if (const auto target = targets.find(event->key()); target != targets.end()) {
     moveCaret(target->second, event->modifiers().testFlag(Qt::ShiftModifier));
-    scrollToColumn(cursor.column);
+    scrollSideways();
   } else if (event->matches(QKeySequence::Copy)) {
     QGuiApplication::clipboard()->setText(selectedText());
   } else if (event->matches(QKeySequence::SelectAll) && rowCount() > 0) {

@@ -47,6 +47,11 @@ public:
   void setPlaceholder(const QString &text);
   void setDecorator(Decorator given) { decorator = std::move(given); }
 
+  /// Breaks long lines at the right edge. One that is very long still scrolls sideways.
+  void setWrapping(bool wraps);
+  /// Makes each row as high as the same row of `other`, so that the two stay side by side.
+  void alignWith(const CodeView *other) { partner = other; }
+
   int rowCount() const;
   /// -1 for a gap, or for a line that is not shown.
   int lineAt(int row) const;
@@ -82,13 +87,27 @@ private:
   double characterWidth() const;
   int lineHeight() const;
   int gutterWidth() const;
-  int visibleRows() const { return std::max(1, viewport()->height() / lineHeight()); }
-  double xOf(int column) const;
+  /// How one row is broken into strips that fit the width.
+  struct Strips {
+    int count = 1;
+    /// The column at the left edge of the first strip, and the columns in each.
+    int firstColumn = 0;
+    int columns = 0;
+  };
+  Strips stripsOf(int row) const;
+  int stripColumns() const;
+  int stripsNeeded(int row) const;
+  /// How many rows fit, going down from `row`, or going up from it.
+  int rowsFitting(int row, int direction) const;
+  int visibleRows() const;
+  double textLeft() const { return gutterWidth() + 4; }
   TextPoint pointAt(QPoint pixel) const;
   void moveCaret(TextPoint point, bool extend);
-  void scrollToColumn(int column);
+  void scrollSideways();
   void updateRanges();
-  void paintRow(QPainter &painter, int row, const Colours &colours);
+  int paintRow(QPainter &painter, int row, int top, const Colours &colours);
+  void paintStrip(QPainter &painter, QRectF band, int row, int firstColumn, int columns,
+                  const LineDecor &decor, const Colours &colours) const;
   void paintMargins(QPainter &painter, QRectF band, const LineDecor &decor,
                     const Colours &colours) const;
   QString selectedText() const;
@@ -101,8 +120,10 @@ private:
   TextPoint anchor;
   std::vector<TextPoint> matches;
   int matchLength = 0;
-  /// Of the lines painted so far.
-  int longestLine = 0;
+  /// How far, in columns, the lines painted so far reach beyond their strips.
+  int overhang = 0;
+  bool wrapping = false;
+  const CodeView *partner = nullptr;
 };
 
 } // namespace bufscope

@@ -29,6 +29,7 @@ DiffPanel::DiffPanel(Session &session, Selection &selection)
       ->setStretch(1, 1);
   for (const auto &[own, other] : {std::pair(earlier, view), {view, earlier}}) {
     const bool isAfter = own == view;
+    own->alignWith(other);
     connect(own->verticalScrollBar(), &QScrollBar::valueChanged, other->verticalScrollBar(),
             &QScrollBar::setValue);
     connect(own->horizontalScrollBar(), &QScrollBar::actionTriggered, this,
@@ -45,6 +46,11 @@ DiffPanel::DiffPanel(Session &session, Selection &selection)
         this->selection().pick(text->counterpart(side->ops[side->opAt(line)]), {});
     });
   }
+}
+
+void DiffPanel::setWrapping(bool wraps) {
+  earlier->setWrapping(wraps);
+  view->setWrapping(wraps);
 }
 
 void DiffPanel::reset() {
@@ -89,6 +95,7 @@ void DiffPanel::present(Comparison comparison) {
   }
   earlier->setText(linesOf(shown.before), std::move(left));
   view->setText(linesOf(shown.after), std::move(right));
+  earlier->verticalScrollBar()->setMaximum(view->verticalScrollBar()->maximum());
   finder->searchAgain();
   const auto changed = std::ranges::count(shown.rows, false, &DiffRow::same);
   title->setText(

@@ -13,6 +13,7 @@ public:
   DiffPanel(Session &session, Selection &selection);
 
   void goToNextChange(bool backwards);
+  void setWrapping(bool wraps) override;
 
 protected:
   void refresh() override;

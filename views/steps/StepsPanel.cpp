@@ -21,6 +21,9 @@ StepsPanel::StepsPanel(Session &session, Selection &selection)
   tree->header()->setStretchLastSection(false);
   tree->header()->setMinimumSectionSize(24);
   tree->header()->setResizeContentsPrecision(80);
+  QFont compact = font();
+  compact.setPointSizeF(compact.pointSizeF() * 0.85);
+  tree->header()->setFont(compact);
   setFocusProxy(tree);
   showUnchanged->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   column({tree, bar({showUnchanged})}, this);
@@ -81,12 +84,16 @@ void StepsPanel::rebuild() {
 }
 
 void StepsPanel::fitColumns() {
-  constexpr int widestName = 190;
-  for (int section = 0; section < StepsModel::ColumnCount; ++section)
+  constexpr int narrowestName = 150;
+  int room = tree->viewport()->width();
+  for (int section = StepsModel::Pass + 1; section < StepsModel::ColumnCount; ++section) {
     tree->resizeColumnToContents(section);
-  tree->setColumnWidth(StepsModel::Pass, std::min(tree->columnWidth(StepsModel::Pass),
-                                                  std::max(widestName, width() * 2 / 5)));
+    room -= tree->columnWidth(section);
+  }
+  tree->setColumnWidth(StepsModel::Pass, std::max(room, narrowestName));
 }
+
+void StepsPanel::resizeEvent(QResizeEvent * /*event*/) { fitColumns(); }
 
 void StepsPanel::step(bool backwards) {
   const Position &at = selection().position();

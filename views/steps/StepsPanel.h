@@ -22,6 +22,7 @@ public:
 
 protected:
   void refresh() override;
+  void resizeEvent(QResizeEvent *event) override;
 
 private:
   void rebuild();

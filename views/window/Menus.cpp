@@ -15,6 +15,7 @@
 #include <QFileDialog>
 #include <QMainWindow>
 #include <QMenuBar>
+#include <QSettings>
 #include <QStatusBar>
 #include <QToolBar>
 #include <QToolButton>
@@ -261,6 +262,15 @@ void Menus::addViewMenu() {
         [this] { return session.source() != nullptr; });
   }
   menu->addSeparator();
+  QAction *wrap = add(menu, tr("&Wrap long lines"), Qt::ALT | Qt::Key_Z, [] {}, always);
+  wrap->setCheckable(true);
+  connect(wrap, &QAction::toggled, this, [this](bool wraps) {
+    for (Panel *panel : panels.all())
+      if (auto *code = qobject_cast<CodePanel *>(panel))
+        code->setWrapping(wraps);
+    QSettings().setValue("wrap", wraps);
+  });
+  wrap->setChecked(QSettings().value("wrap", true).toBool());
   add(
       menu, tr("&Reset layout"), {}, [this] { panels.resetLayout(); },
       [this] { return session.source() != nullptr; });

@@ -64,7 +64,7 @@ void Panels::resetLayout() {
       window.resizeDocks({dock}, {window.height() / 4}, Qt::Vertical);
     else
       window.resizeDocks({dock},
-                         {window.width() * (area == Qt::LeftDockWidgetArea ? 26 : 31) / 100},
+                         {window.width() * (area == Qt::LeftDockWidgetArea ? 28 : 29) / 100},
                          Qt::Horizontal);
   }
   window.resizeDocks({docks[0].first, docks[1].first}, {300, 220}, Qt::Vertical);

@@ -48,7 +48,7 @@ QString RunStatus::idleText() const {
   const StepId last = run.findingsStep();
   if (!last || run.reason.empty())
     return {};
-  return qt(totalsText(run.steps[last].totalsAfter) + ".  " + choiceText(run) + ".");
+  return qt(totalsText(run.steps[last].totalsAfter) + " after " + stepText(run.steps[last]));
 }
 
 void RunStatus::showProgress() {

@@ -14,7 +14,7 @@ using mlir::Value;
 using Kind = Biography::Entry::Kind;
 
 /// What stands in `after` for a value that is gone; null if nothing does.
-Value successorOf(const State &after, Value value) {
+Value successorOf(const State &after, Value value, int depth = 0) {
   // An op on buffers leaves its result in its destination.
   auto producer = llvm::dyn_cast_or_null<mlir::DestinationStyleOpInterface>(
       value.getDefiningOp() ? after.find(keyOf(value.getDefiningOp())) : nullptr);
@@ -24,6 +24,20 @@ Value successorOf(const State &after, Value value) {
     if (Operation *user = after.find(keyOf(use.getOwner()));
         user && user->getNumOperands() == use.getOwner()->getNumOperands())
       return user->getOperand(use.getOperandNumber());
+  // If its users were merged away too, their twins use its twin.
+  constexpr int deepest = 8;
+  for (mlir::OpOperand &use : value.getUses()) {
+    Operation *user = use.getOwner();
+    const Value result = depth < deepest && user->getNumResults() > 0
+                             ? successorOf(after, user->getResult(0), depth + 1)
+                             : Value();
+    if (Operation *twin = result ? result.getDefiningOp() : nullptr;
+        twin && twin->getName() == user->getName() &&
+        twin->getNumOperands() == user->getNumOperands())
+      return twin->getOperand(use.getOperandNumber());
+    if (depth > 0)
+      break;
+  }
   Value heir;
   const OpKey key = keyOf(ownerOf(value));
   for (Operation *op : after.allOps())

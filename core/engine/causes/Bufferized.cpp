@@ -188,12 +188,20 @@ std::optional<Evidence> Bufferized::explainLayout(Operation *alloc) const {
       (fromType.getLayout() == toType.getLayout() &&
        fromType.getMemorySpace() == toType.getMemorySpace()))
     return std::nullopt;
+  // A `to_buffer` folds away, but it is the op that asked for the layout.
+  if (consumer)
+    for (const Value operand : consumer->getOperands())
+      if (operand.getType() == toType && operand.getDefiningOp<bufferization::ToBufferOp>())
+        consumer = operand.getDefiningOp();
   const Value root = underlyingBuffer(from);
   const auto rootType = llvm::dyn_cast<mlir::MemRefType>(root.getType());
   const bool isFromArgument =
       isFunctionArgument(root) && rootType && !rootType.getLayout().isIdentity();
+  // The copy stands for the user's value now, and so has taken its name.
+  Ref value = after.ref(from);
+  value.label = value.sourceName.empty() ? value.label : value.sourceName;
   return because::LayoutChange{.consumer = consumer ? before.ref(consumer) : after.ref(user),
-                               .value = after.ref(from),
+                               .value = value,
                                .fromType = typeText(fromType),
                                .toType = typeText(toType),
                                .argument = isFromArgument ? after.ref(root) : Ref()};

@@ -122,11 +122,12 @@ private:
       }
   }
 
+  /// An insert reads its destination around the slice, and writes it while it reads its source.
+  /// Either clashes with a source that was computed in another slice of that destination.
   void addMismatch(OpOperand &write, OpOperand &read) {
     auto insert = llvm::dyn_cast<mlir::SubsetInsertionOpInterface>(read.getOwner());
-    Operation *extract = sliceBehind(decided, write.get());
-    if (insert && extract && &read == &insert.getDestinationOperand() &&
-        sliceBehind(decided, insert.getSourceOperand().get()) == extract)
+    Operation *extract = insert ? sliceBehind(decided, insert.getSourceOperand().get()) : nullptr;
+    if (extract && (write.getOwner() == insert || sliceBehind(decided, write.get()) == extract))
       facts.mismatch = findMismatch(decided, extract, insert);
   }
 

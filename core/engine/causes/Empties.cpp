@@ -4,6 +4,7 @@
 #include "core/engine/ir/Sizes.h"
 #include "core/engine/ir/Tags.h"
 
+#include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Tensor/IR/Tensor.h>
 #include <mlir/IR/Dominance.h>
 #include <mlir/IR/TypeUtilities.h>
@@ -167,6 +168,12 @@ private:
     }
     if (!after)
       return Outcome::NotRun;
+    if (auto left = llvm::dyn_cast_or_null<mlir::bufferization::MaterializeInDestinationOp>(
+            after->find(keyOf(route.anchor)));
+        left && llvm::isa<mlir::BaseMemRefType>(left.getDest().getType()) && !left.getRestrict()) {
+      verdict.blocker = verdict.anchor;
+      return Outcome::NoRestrict;
+    }
     // The pass moves pure computations up, so of the late values, those that it cannot move count.
     const mlir::DominanceInfo dominance;
     Value late;

@@ -98,14 +98,15 @@ private:
     const unsigned leading = llvm::isa<mlir::scf::ConditionOp>(subject) ? 1 : 0;
     const unsigned inductionVariables = llvm::isa<mlir::scf::ForOp>(subject->getParentOp()) ? 1 : 0;
     mlir::Block *body = subject->getBlock();
-    if (slot + leading >= subject->getNumOperands() ||
-        slot + inductionVariables >= body->getNumArguments())
+    if (slot + leading >= subject->getNumOperands())
       return std::nullopt;
     const Value yielded = subject->getOperand(slot + leading);
     const Decided::Root root = decided->rootOf(yielded);
     because::YieldNotEquivalent facts{.yielded = ir.ref(yielded),
                                       .argument =
-                                          ir.ref(body->getArgument(slot + inductionVariables)),
+                                          slot + inductionVariables < body->getNumArguments()
+                                              ? ir.ref(body->getArgument(slot + inductionVariables))
+                                              : Ref(),
                                       .root = ir.ref(root.value)};
     if (root.outOfPlace) {
       facts.outOfPlace = investigate(inquiry, *decided, root.outOfPlace);

@@ -1,6 +1,7 @@
 #include "core/engine/load/Registry.h"
 
 #include <llvm/Support/MemoryBuffer.h>
+#include <mlir/Pass/Pass.h>
 #include <mlir/Pass/PassRegistry.h>
 
 #include <mutex>
@@ -39,7 +40,14 @@ PassCatalog::Option readFlag(StringRef line) {
 
 std::vector<PassCatalog::Entry> listEntries() {
   std::vector<PassCatalog::Entry> entries;
-  const std::string list = capturePrinted(STDOUT_FILENO, mlir::printRegisteredPasses);
+  const std::string list = capturePrinted(STDOUT_FILENO, [] {
+    mlir::printRegisteredPasses();
+    // Registered pipelines can be listed only as the flags that they would be.
+    static const mlir::PassPipelineCLParser flags("", "");
+    for (const auto &[name, flag] : llvm::cl::getRegisteredOptions())
+      if (const mlir::PassPipelineInfo *pipeline = mlir::PassPipelineInfo::lookup(name))
+        pipeline->printHelpStr(/*indent=*/2, /*descIndent=*/120);
+  });
   for (const StringRef line : llvm::split(list, '\n')) {
     if (line.starts_with("  --")) {
       const PassCatalog::Option flag = readFlag(line);
@@ -81,15 +89,11 @@ Result<Stage> stageForFlag(StringRef name, StringRef options) {
     return Error{"'" + name.str() + "' is not a pass of this MLIR"};
   Stage stage{.name = name.str(), .options = options.str()};
   const mlir::PassInfo *pass = mlir::PassInfo::lookup(name);
-  mlir::OpPassManager manager("builtin.module", mlir::OpPassManager::Nesting::Implicit);
+  mlir::OpPassManager onAnyOp;
   if (pass && mlir::succeeded(pass->addToPipeline(
-                  manager, "", [](const llvm::Twine &) { return mlir::failure(); }))) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    manager.printAsTextualPipeline(stream);
-    if (const Result<Pipeline> nested = Pipeline::parse(text); nested && !nested->stages.empty())
-      stage.anchors = nested->stages.front().anchors;
-  }
+                  onAnyOp, "", [](const llvm::Twine &) { return mlir::failure(); })))
+    if (const auto anchor = onAnyOp.begin()->getOpName(); anchor && *anchor != "builtin.module")
+      stage.anchors.push_back(anchor->str());
   return stage;
 }
 

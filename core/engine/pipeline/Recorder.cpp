@@ -5,6 +5,7 @@
 #include <mlir/IR/Verifier.h>
 
 #include <map>
+#include <thread>
 
 namespace bufscope {
 namespace {
@@ -49,12 +50,11 @@ void Recorder::rewind(StepId firstStep) {
       start = step.parent ? start : step.after;
     }
   history.truncate(firstStep, StateId(newest.index() + 1));
-  stopped = false;
   restore(start);
 }
 
-bool Recorder::record(Step step, bool replaceable, llvm::function_ref<bool()> body) {
-  return recordFrame(std::move(step), replaceable, /*optional=*/false, body);
+void Recorder::record(Step step, bool replaceable, llvm::function_ref<bool()> body) {
+  recordFrame(std::move(step), replaceable, /*optional=*/false, body);
 }
 
 bool Recorder::recordStage(Step step, bool optional, llvm::function_ref<bool()> body) {
@@ -62,17 +62,16 @@ bool Recorder::recordStage(Step step, bool optional, llvm::function_ref<bool()> 
     finishRecovery();
   const StateId before = current;
   const bool succeeded = recordFrame(std::move(step), /*replaceable=*/true, optional, body);
-  if (!succeeded && optional && !stopped)
+  if (!succeeded && optional)
     restore(before);
-  return (succeeded || optional) && !stopped;
+  return succeeded || optional;
 }
 
 bool Recorder::recordFrame(Step step, bool replaceable, bool optional,
                            llvm::function_ref<bool()> body) {
   catchUp();
-  stopped = stopped || hasRecoveredEnough();
-  if (stopped)
-    return false;
+  if (hasRecoveredEnough())
+    finishRecovery();
   place(step);
   if (!frames.empty())
     frames.back().lastChild = step.id;
@@ -86,17 +85,16 @@ bool Recorder::recordFrame(Step step, bool replaceable, bool optional,
     DiagnosticCapture diagnostics(source);
     succeeded = body();
     frames.back().step.diagnostics = diagnostics.take();
-    if (!stopped)
-      close(frames.back(), succeeded);
+    close(frames.back(), succeeded);
     const Frame frame = std::move(frames.back());
     frames.pop_back();
-    if (replaceable && succeeded && !stopped)
+    if (replaceable && succeeded)
       handOut(frame);
   }
   // What the enclosing pass did after its last finished child may be what crashed.
-  if (recovery && !recovery->steps.contains(history.nextStep()))
-    stopped = stopped || hasRecoveredEnough();
-  return succeeded && !stopped;
+  if (hasRecoveredEnough() && !recovery->steps.contains(history.nextStep()))
+    finishRecovery();
+  return succeeded;
 }
 
 void Recorder::place(Step &step) const {
@@ -113,7 +111,7 @@ void Recorder::place(Step &step) const {
 
 /// Records what the open step has done itself since its last child.
 void Recorder::catchUp() {
-  if (frames.empty() || stopped)
+  if (frames.empty())
     return;
   flushShares(/*nothingElseRan=*/false);
   capture(frames.back().step.id);
@@ -188,7 +186,7 @@ void Recorder::blameLastChild(const Frame &frame) {
 void Recorder::recordShares(llvm::function_ref<void()> body) {
   catchUp();
   body();
-  if (!stopped && llvm::none_of(shares, std::mem_fn(&Share::isOfOpenStep)))
+  if (llvm::none_of(shares, std::mem_fn(&Share::isOfOpenStep)))
     flushShares(/*nothingElseRan=*/true);
 }
 
@@ -279,10 +277,8 @@ void Recorder::publish(const Step &step) {
   if (!recovery->steps.contains(step.id) || step.status == Status::Running)
     return;
   const Step &known = recovery->steps[step.id];
-  if (known.status == Status::Ok && (known.shape != step.shape || known.after != step.after)) {
-    stopped = true;
-    firstLost = step.id;
-  }
+  if (known.status == Status::Ok && (known.shape != step.shape || known.after != step.after))
+    finishRecovery(step.id);
 }
 
 void Recorder::handOut(const Frame &frame) {
@@ -334,7 +330,7 @@ bool Recorder::hasRecoveredEnough() const {
   return llvm::none_of(frames, [&](const Frame &frame) { return ended(frame.step.id); });
 }
 
-void Recorder::finishRecovery() {
+void Recorder::finishRecovery(StepId firstLost) {
   if (!recovery)
     return;
   if (firstLost) {
@@ -343,9 +339,13 @@ void Recorder::finishRecovery() {
   }
   for (const Step &step : recovery->steps)
     history.put(step);
-  stopped = stopped || recovery->thenStop;
+  const bool stops = recovery->thenStop || firstLost;
   recovery.reset();
-  send(Recovered{std::exchange(firstLost, {})});
+  send(Recovered{firstLost});
+  // A pass cannot be left halfway, and what it would do next is what crashed or hung before.
+  if (stops)
+    while (true)
+      std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 } // namespace bufscope

@@ -47,17 +47,16 @@ public:
 
   /// Records `body`, which returns whether it succeeded, as a step inside the open one.
   /// A step that is not `replaceable` must run even if a checkpoint holds its outcome.
-  bool record(Step step, bool replaceable, llvm::function_ref<bool()> body);
+  void record(Step step, bool replaceable, llvm::function_ref<bool()> body);
   /// Records a stage, and undoes it if it is optional and fails. Returns whether to go on.
   bool recordStage(Step step, bool optional, llvm::function_ref<bool()> body);
   /// Records `body`, which runs nested passes and does nothing else.
   void recordShares(llvm::function_ref<void()> body);
   void addShare(Share share);
 
-  /// Whether recovery has come as far as it was to, so that no further pass may start.
-  bool isStopped() const { return stopped; }
-  /// Ends recovery, if it is not over yet.
-  void finishRecovery();
+  /// Ends recovery, if it is not over yet. If no more passes are to run after it, or if it went
+  /// astray at `firstLost`, this never returns: the worker then only answers queries.
+  void finishRecovery(StepId firstLost = {});
 
 private:
   struct Frame {
@@ -102,8 +101,6 @@ private:
   std::vector<Share> shares;
 
   std::optional<Recovery> recovery;
-  bool stopped = false;
-  StepId firstLost;
 };
 
 } // namespace bufscope

@@ -17,12 +17,11 @@ using mlir::Operation;
 /// How many passes on ops below the root this thread is inside.
 thread_local int shareDepth = 0;
 
-/// MLIR lets an action handler skip a pass, but keeps the pass's verdict protected.
+/// MLIR keeps the verdict of a pass protected.
 struct Verdicts : mlir::Pass {
   static bool failed(mlir::Pass &pass) {
     return (pass.*&Verdicts::getPassState)().irAndPassFailed.getInt();
   }
-  static void fail(mlir::Pass &pass) { (pass.*&Verdicts::signalPassFailure)(); }
 };
 
 mlir::Pass &passOf(const mlir::PassExecutionAction &action) {
@@ -44,7 +43,10 @@ std::string optionsOf(mlir::Pass &pass) {
 
 Step describe(mlir::Pass &pass) {
   const StringRef name = pass.getArgument().empty() ? pass.getName() : pass.getArgument();
-  return {.pass = name.str(), .options = optionsOf(pass), .role = roleOf(name)};
+  // Printing the options of some passes crashes, so only those that are needed are asked for.
+  const StepRole role = roleOf(name);
+  return {
+      .pass = name.str(), .options = role == StepRole::Other ? "" : optionsOf(pass), .role = role};
 }
 
 /// What a pass would do outside the IR, if anything.
@@ -114,7 +116,8 @@ bool Runner::runStage(std::size_t index) {
   if (step.role != StepRole::Other && stage.anchors.empty())
     step.targets.emplace_back();
   return recorder->recordStage(std::move(step), stage.optional, [&] {
-    return mlir::succeeded(managers[index]->run(recorder->root()));
+    const bool succeeded = mlir::succeeded(managers[index]->run(recorder->root()));
+    return !hasRefused.exchange(false) && succeeded;
   });
 }
 
@@ -125,7 +128,7 @@ void Runner::runPass(const mlir::PassExecutionAction &action, llvm::function_ref
       !effect.empty() && (cameFromFile || scriptDepth > 0)) {
     op->emitError() << "'" << pass.getArgument() << "' " << effect
                     << ", which a file may not ask for; give the pipeline yourself to allow it";
-    Verdicts::fail(pass);
+    hasRefused = true;
     return;
   }
   if (!recorder->root()->isAncestor(op)) {
@@ -158,11 +161,10 @@ void Runner::runPass(const mlir::PassExecutionAction &action, llvm::function_ref
   Step step = describe(pass);
   if (step.role != StepRole::Other)
     step.targets.push_back(pathTo(op, recorder->root()));
-  if (!recorder->record(std::move(step), replaceable, [&] {
-        body();
-        return !Verdicts::failed(pass);
-      }))
-    Verdicts::fail(pass);
+  recorder->record(std::move(step), replaceable, [&] {
+    body();
+    return !Verdicts::failed(pass);
+  });
 }
 
 void Runner::runShare(const mlir::PassExecutionAction &action, llvm::function_ref<void()> body) {
@@ -198,14 +200,17 @@ void Runner::runShare(const mlir::PassExecutionAction &action, llvm::function_re
   recorder->addShare(std::move(share));
 }
 
-bool Runner::runTransformOp(Step step, llvm::ArrayRef<Operation *> targets,
+void Runner::runTransformOp(Step step, llvm::ArrayRef<Operation *> targets,
                             llvm::function_ref<bool()> apply) {
   Operation *root = recorder->root();
-  if (shareDepth > 0 || !llvm::all_of(targets, [&](Operation *op) { return root->isAncestor(op); }))
-    return apply();
+  if (shareDepth > 0 ||
+      !llvm::all_of(targets, [&](Operation *op) { return root->isAncestor(op); })) {
+    apply();
+    return;
+  }
   for (Operation *target : targets)
     step.targets.push_back(pathTo(target, root));
-  return recorder->record(std::move(step), /*replaceable=*/false, apply);
+  recorder->record(std::move(step), /*replaceable=*/false, apply);
 }
 
 } // namespace bufscope

@@ -5,6 +5,7 @@
 
 #include <mlir/Pass/PassManager.h>
 
+#include <atomic>
 #include <thread>
 
 namespace mlir {
@@ -27,7 +28,7 @@ private:
   bool runStage(std::size_t index);
   void runPass(const mlir::PassExecutionAction &action, llvm::function_ref<void()> body);
   void runShare(const mlir::PassExecutionAction &action, llvm::function_ref<void()> body);
-  bool runTransformOp(Step step, llvm::ArrayRef<mlir::Operation *> targets,
+  void runTransformOp(Step step, llvm::ArrayRef<mlir::Operation *> targets,
                       llvm::function_ref<bool()> apply);
 
   Pipeline pipeline;
@@ -37,6 +38,8 @@ private:
 
   Recorder *recorder = nullptr;
   std::thread::id thread;
+  /// An action handler can skip a pass but not fail it, so the stage is failed afterwards.
+  std::atomic<bool> hasRefused = false;
   /// Whether the stage is a single pass, whose run is the stage's own step.
   bool stageIsPass = false;
   /// How many passes, adaptors and transform interpreters are running on the root.

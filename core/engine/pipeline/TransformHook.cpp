@@ -38,13 +38,11 @@ mlir::DiagnosedSilenceableFailure applyHooked(const Methods * /*methods*/, mlir:
   Step step = describe(typed);
   step.pass = Op::getOperationName();
   std::optional<mlir::DiagnosedSilenceableFailure> outcome;
-  const bool goOn =
-      (*activeHook)(std::move(step), llvm::to_vector(state.getPayloadOps(typed.getTarget())), [&] {
-        outcome.emplace(typed.apply(rewriter, results, state));
-        return outcome->succeeded();
-      });
-  if (!outcome || (outcome->succeeded() && !goOn))
-    return mlir::DiagnosedSilenceableFailure::definiteFailure();
+  (*activeHook)(std::move(step), llvm::to_vector(state.getPayloadOps(typed.getTarget())), [&] {
+    outcome.emplace(typed.apply(rewriter, results, state));
+    return outcome->succeeded();
+  });
+
   return std::move(*outcome);
 }
 

@@ -10,12 +10,12 @@
 namespace bufscope {
 
 /// While it lives, a bufferization op that a transform script applies on this thread is handed to
-/// `around`, which must call `apply` to run it. Both return whether it succeeded.
+/// `around`, which must call `apply` to run it. That returns whether it succeeded.
 ///
 /// MLIR reports nothing while it interprets a script, so the ops' `apply` methods are wrapped.
 class TransformHook {
 public:
-  using Around = std::function<bool(Step step, llvm::ArrayRef<mlir::Operation *> targets,
+  using Around = std::function<void(Step step, llvm::ArrayRef<mlir::Operation *> targets,
                                     llvm::function_ref<bool()> apply)>;
 
   TransformHook(mlir::MLIRContext &context, Around around);
