@@ -41,6 +41,21 @@ Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
   return options;
 }
 
+QList<QCommandLineOption> memoryOptions() {
+  return {{"bind", "A value for a dynamic size, such as %n=128, or a shape such as %x=128x64.",
+           "NAME=VALUE"},
+          {"stack-limit", "Warn of a function that needs more stack than this (default 8388608).",
+           "BYTES"}};
+}
+
+Result<MemoryOptions> readMemoryOptions(const QCommandLineParser &parser) {
+  BUFSCOPE_TRY(bindings, parseBindings(parser.values("bind").join(',').toStdString()));
+  BUFSCOPE_TRY(limit, readIndex(parser, "stack-limit"));
+  MemoryOptions options{.bindings = bindings};
+  options.stackLimit = limit ? *limit : options.stackLimit;
+  return options;
+}
+
 void printTo(std::FILE *stream, std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stream) == text.size())
     static_cast<void>(std::fflush(stream));

@@ -1,6 +1,7 @@
 // The command line, parsed.
 #pragma once
 
+#include "core/memory/Plan.h"
 #include "core/session/Session.h"
 
 #include <QCommandLineParser>
@@ -13,6 +14,9 @@ enum class Exit : std::uint8_t { Done = 0, Failed = 1, BadInput = 2 };
 /// The options that choose the input and the pipeline, which the window takes too.
 QList<QCommandLineOption> runOptions();
 Result<RunOptions> readRunOptions(const QCommandLineParser &parser);
+/// `--bind` and `--stack-limit`.
+QList<QCommandLineOption> memoryOptions();
+Result<MemoryOptions> readMemoryOptions(const QCommandLineParser &parser);
 /// A whole number that is not negative; none if the option is not set.
 Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QString &option);
 

@@ -33,7 +33,8 @@ int main(int argc, char **argv) {
     arguments << QString::fromLocal8Bit(argument);
 
   const std::vector<Command> commands = {stepsCommand(),   irCommand(),      decisionsCommand(),
-                                         explainCommand(), historyCommand(), exportCommand()};
+                                         explainCommand(), historyCommand(), memoryCommand(),
+                                         exportCommand()};
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);
   if (command == commands.end())
     return static_cast<int>(openWindow(argv, arguments, commandList(commands)));

@@ -6,7 +6,8 @@ target_precompile_headers(engine PRIVATE engine/Precompiled.h)
 
 bufscope_library(session session model Qt6::Core Qt6::Concurrent)
 set_target_properties(session PROPERTIES AUTOMOC ON)
-bufscope_library(explain explain session)
+bufscope_library(memory memory model Qt6::Core)
+bufscope_library(explain explain session memory)
 target_precompile_headers(session PRIVATE <QtCore> <future> <map> <variant>)
 target_precompile_headers(explain REUSE_FROM session)
 # dtl 1.20 has an ill-formed member that nothing calls.

@@ -19,6 +19,10 @@ target_link_libraries(test-header PRIVATE test-support)
 get_target_property(headers test-support PRECOMPILE_HEADERS)
 target_precompile_headers(test-header PRIVATE ${headers})
 
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
+bufscope_test_program(bufscope-bench ${benchmarks})
+bufscope_test_program(bufscope-screenshots tools/Screenshots.cpp)
+
 # Each *Test.cpp is a Qt Test program. Those in full/ are slow, and run only in the full preset.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *Test.cpp)
 foreach(source ${tests})

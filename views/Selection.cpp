@@ -48,7 +48,7 @@ void Selection::goTo(const Ref &ref, std::vector<Pointer> pointers, DecisionId d
   const std::vector<StepId> deciders = run.decidingSteps();
   const auto decider =
       std::ranges::find(deciders, ref.state, [&](StepId id) { return run.steps[id].before; });
-  if (ref.state != state() || decision) {
+  if (ref.state != state() || decision || !chosen) {
     next.isInput = decider != deciders.end();
     next.step = next.isInput ? *decider : run.stepThatMade(ref.state);
   } else if (!run.steps[next.step].function.empty()) {

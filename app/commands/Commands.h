@@ -10,6 +10,7 @@ Command irCommand();
 Command decisionsCommand();
 Command explainCommand();
 Command historyCommand();
+Command memoryCommand();
 Command exportCommand();
 
 } // namespace bufscope

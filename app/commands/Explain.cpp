@@ -83,7 +83,8 @@ std::string contractsText(const Contracts &contracts, const std::string &functio
 
 Result<std::string> printFindings(const Invocation &call) {
   const Run &run = call.facts.run();
-  BUFSCOPE_TRY(report, makeReport(call.facts, call.step, call.function));
+  BUFSCOPE_TRY(memory, readMemoryOptions(call.options));
+  BUFSCOPE_TRY(report, makeReport(call.facts, call.step, call.function, memory));
   if (call.json) {
     BUFSCOPE_TRY(contracts, call.facts.get(ContractsQuery{report->step}));
     QJsonObject document = runJson(call.facts);
@@ -101,31 +102,34 @@ Result<std::string> printFindings(const Invocation &call) {
     BUFSCOPE_TRY(contracts, call.facts.get(ContractsQuery{report->step}));
     return text + contractsText(*contracts, call.function);
   }
-  std::size_t shown = 0;
+  std::map<FindingKind, std::size_t> shown;
   std::int64_t left = 0;
   for (const FindingGroup &group : report->groups) {
-    // A copy or a note is never crowded out by larger allocs.
-    const bool isAlloc = report->findings[group.members.front()].kind == FindingKind::Alloc;
-    if (!isAlloc || ++shown <= shownGroups || call.options.isSet("all"))
+    // An error or a copy is never crowded out by larger allocs.
+    const FindingKind kind = report->findings[group.members.front()].kind;
+    if ((kind != FindingKind::Alloc && kind != FindingKind::Note) || ++shown[kind] <= shownGroups ||
+        call.options.isSet("all"))
       text += groupText(call.facts, *report, group);
     else
       left += static_cast<std::int64_t>(group.members.size());
   }
   text += emptiesText(call.facts, *report, /*all=*/false);
   return left == 0 ? text
-                   : text + "\n" + counted(left, "smaller alloc is", "smaller allocs are") +
+                   : text + "\n" +
+                         counted(left, "smaller alloc or note is", "smaller allocs and notes are") +
                          " not shown; use --all or --table.\n";
 }
 
 } // namespace
 
 Command explainCommand() {
-  return {"explain",
-          "Explain every copy, allocation and failure, costliest first.",
-          {{"all", "Show the smaller allocs too."},
-           {"table", "List each alloc and copy on one line."},
-           {"empties", "Give the verdict on every tensor.empty."},
-           {"contracts", "Say what each function reads, writes and returns."}},
+  return {"explain", "Explain every copy, allocation and failure, costliest first.",
+          memoryOptions() +
+              QList<QCommandLineOption>{
+                  {"all", "Show the smaller allocs too."},
+                  {"table", "List each alloc and copy on one line."},
+                  {"empties", "Give the verdict on every tensor.empty."},
+                  {"contracts", "Say what each function reads, writes and returns."}},
           printFindings,
           /*reportsFaults=*/true};
 }

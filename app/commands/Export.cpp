@@ -28,14 +28,18 @@ Result<Done> checkFormat(const QCommandLineParser &options) {
 Result<std::string> writeExport(const Invocation &call) {
   BUFSCOPE_TRY(format, formatOf(call.options));
   BUFSCOPE_TRY(decision, readIndex(call.options, "decision"));
+  BUFSCOPE_TRY(subject, parseSubject(call.options.value("picture").toStdString()));
+  BUFSCOPE_TRY(memory, readMemoryOptions(call.options));
   const ExportRequest request{
       .format = format,
       .step = call.step,
       .function = call.function,
       .style = call.options.isSet("attributes") ? AnnotationStyle::Attributes
                                                 : AnnotationStyle::Comments,
+      .subject = subject,
       .aliasView = {.decision = decision ? DecisionId(*decision) : DecisionId(),
-                    .wholeFunction = call.options.isSet("whole")}};
+                    .wholeFunction = call.options.isSet("whole")},
+      .memory = memory};
   BUFSCOPE_TRY(bytes, exportBytes(call.facts, request));
   const QString output = call.options.value("output");
   if (output.isEmpty() || output == "-")
@@ -47,17 +51,23 @@ Result<std::string> writeExport(const Invocation &call) {
 } // namespace
 
 Command exportCommand() {
-  return {"export",
-          "Write annotated IR, JSON, a graph or a reproducer.",
-          {{"format", "mlir, json, dot, svg, png or reproducer. The default follows OUT's ending.",
-            "FORMAT"},
-           {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
-           {"attributes", "Annotate with attributes instead of comments."},
-           {"decision", "Centre the alias graph on this decision.", "N"},
-           {"whole", "Draw the whole function, folded."}},
-          writeExport,
-          /*reportsFaults=*/false,
-          checkFormat};
+  return {
+      "export",
+      "Write annotated IR, JSON, a picture, lifetimes or a reproducer.",
+      memoryOptions() +
+          QList<QCommandLineOption>{
+              {"picture", "aliases (the default), reuse, liveness, timeline, arena or steps.",
+               "WHAT", "aliases"},
+              {"format",
+               "mlir, json, dot, svg, png, csv or reproducer. The default follows OUT's ending.",
+               "FORMAT"},
+              {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
+              {"attributes", "Annotate with attributes instead of comments."},
+              {"decision", "Centre the alias graph on this decision.", "N"},
+              {"whole", "Draw the whole function, folded."}},
+      writeExport,
+      /*reportsFaults=*/false,
+      checkFormat};
 }
 
 } // namespace bufscope

@@ -9,6 +9,7 @@
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
 #include "core/engine/load/Registry.h"
+#include "core/engine/memory/Lifetimes.h"
 
 namespace bufscope {
 
@@ -84,6 +85,11 @@ Result<Contracts> Answers::find(const ContractsQuery &query) {
 Result<AliasChain> Answers::find(const ChainQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
   return longestChain(*state);
+}
+
+Result<MemoryFacts> Answers::find(const MemoryQuery &query) const {
+  BUFSCOPE_TRY(state, history.state(query.state));
+  return readMemory(*state, history.steps(), query.inFull);
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

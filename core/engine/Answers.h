@@ -28,6 +28,7 @@ private:
   Result<Biography> find(const BiographyQuery &query);
   Result<Contracts> find(const ContractsQuery &query);
   Result<AliasChain> find(const ChainQuery &query) const;
+  Result<MemoryFacts> find(const MemoryQuery &query) const;
   static Result<PassCatalog> find(const CatalogQuery &query);
 
   const History &history;

@@ -62,7 +62,8 @@ void addCauses(const Run &run, const std::string &function, Report &report) {
                     .account = accountFor(item.evidence, run, allocation.kind),
                     .step = item.origin,
                     .function = allocation.function,
-                    .allocation = &allocation};
+                    .allocation = &allocation,
+                    .bytes = allocation.bytes};
     const Ref &subject = finding.account.subject;
     finding.pos = subject.pos && subject.opName != "func.func" ? subject.pos : allocation.at.pos;
     report.findings.push_back(std::move(finding));
@@ -70,16 +71,30 @@ void addCauses(const Run &run, const std::string &function, Report &report) {
   for (const Causes::Remark &remark : report.causes->remarks)
     if (isWanted(remark.function)) {
       const Account account = accountFor(remark.evidence, run);
-      report.findings.push_back({.account = account,
-                                 .step = remark.step,
-                                 .function = remark.function,
-                                 .pos = account.subject.pos});
+      report.findings.push_back(
+          {.account = account,
+           .step = remark.step,
+           .function = remark.function,
+           .pos = account.subject.pos,
+           .title = account.cause == "slow-analysis" ? "slow analysis" : "input overwritten"});
     }
   for (const EmptyVerdict &verdict : report.causes->empties)
     if (isWanted(verdict.function))
       report.empties.push_back(&verdict);
   std::ranges::stable_sort(report.empties, {},
                            [](const EmptyVerdict *verdict) { return verdict->empty.pos; });
+}
+
+void addHazards(const MemoryPlan &plan, const Run &run, const std::string &function,
+                Report &report) {
+  for (const FunctionPlan &one : plan.functions()) {
+    if (!function.empty() && one.facts().name != function)
+      continue;
+    const bool leaksAreNews = expectsFrees(one, run, plan.state());
+    for (const Hazard &hazard : findHazards(one, plan.options(), run, plan.state()))
+      if (leaksAreNews || hazard.account.cause != "never-freed")
+        report.findings.push_back(asFinding(hazard, one.facts().name));
+  }
 }
 
 int band(const Finding &finding) {
@@ -105,7 +120,7 @@ void groupRepeats(Report &report) {
     const Finding &finding = report.findings[index];
     const Allocation *allocation = finding.allocation;
     const Key key(finding.kind, finding.account.cause, finding.culprit(),
-                  finding.account.subject.opName, allocation ? allocation->bytes : Bytes(),
+                  finding.account.subject.opName, finding.bytes,
                   allocation ? allocation->trips.known : 0, finding.account.conservative,
                   finding.function);
     const auto [known, isNew] = byKey.try_emplace(key, report.groups.size());
@@ -139,12 +154,22 @@ std::string_view kindId(FindingKind kind) {
   return ids.at(static_cast<std::size_t>(kind));
 }
 
+Finding asFinding(const Hazard &hazard, const std::string &function) {
+  return {.kind = hazard.isFault ? FindingKind::Warning : FindingKind::Note,
+          .account = hazard.account,
+          .step = hazard.step,
+          .function = function,
+          .pos = hazard.pos,
+          .title = hazard.title,
+          .bytes = hazard.bytes};
+}
+
 std::string Finding::headline(const Run &run) const {
   if (allocation)
     return std::string(kindId(kind)) + " of " + sizeText(allocation->bytes) +
            tripsText(allocation->trips);
-  if (kind == FindingKind::Note)
-    return account.cause == "slow-analysis" ? "slow analysis" : "input overwritten";
+  if (!title.empty())
+    return title;
   return faultText(run.steps[step], message);
 }
 
@@ -163,7 +188,8 @@ std::string Report::headline(const FindingGroup &group, const Run &run) const {
          (first.allocation->bytes ? ": " + sizeText(group.cost) + " in all" : "");
 }
 
-Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::string &function) {
+Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::string &function,
+                                  const MemoryOptions &options) {
   const Run &run = facts.run();
   auto report = std::make_shared<Report>();
   report->step = step ? step : run.findingsStep();
@@ -174,6 +200,9 @@ Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::st
   BUFSCOPE_TRY(causes, facts.get(CausesQuery{report->step}));
   report->causes = causes;
   addCauses(run, function, *report);
+  BUFSCOPE_TRY(memory,
+               planMemory(facts, run.steps[report->step].after, options, Detail::PeaksOnly));
+  addHazards(*memory, run, function, *report);
   std::ranges::stable_sort(report->findings, {}, [](const Finding &finding) {
     return std::tuple(band(finding), -finding.cost(), !finding.isCopy());
   });

@@ -1,8 +1,7 @@
 // What bufscope has to say about a run: errors, then buffers and copies, costliest first.
 #pragma once
 
-#include "core/explain/Sentences.h"
-#include "core/session/Facts.h"
+#include "core/explain/MemorySentences.h"
 
 namespace bufscope {
 
@@ -21,14 +20,19 @@ struct Finding {
   std::string message;
   /// For an alloc or a copy. It is in the IR after the report's step.
   const Allocation *allocation = nullptr;
+  /// For what is neither that nor a failed step.
+  std::string title;
+  Bytes bytes;
 
   bool isCopy() const { return kind == FindingKind::Copy || kind == FindingKind::Clone; }
-  std::int64_t cost() const { return allocation ? allocation->cost() : 0; }
+  std::int64_t cost() const { return allocation ? allocation->cost() : bytes.value_or(0); }
   /// The step to blame if there is one, else `step`.
   StepId culprit() const { return account.blamed ? account.blamed : step; }
   /// "copy of 336 B, 12 times", or the first words of an error.
   std::string headline(const Run &run) const;
 };
+
+Finding asFinding(const Hazard &hazard, const std::string &function);
 
 /// Findings of one kind, size and cause, as the layers of a model give them.
 struct FindingGroup {
@@ -56,6 +60,7 @@ struct Report {
 
 /// With no `step`, the run's findings step. A `function` limits it to that one.
 Result<Shared<Report>> makeReport(const Facts &facts, StepId step = {},
-                                  const std::string &function = {});
+                                  const std::string &function = {},
+                                  const MemoryOptions &options = {});
 
 } // namespace bufscope

@@ -104,6 +104,34 @@ Result<Done> noteFindings(const Facts &facts, Notes &notes) {
   return Done{};
 }
 
+/// Notes the reuse candidates of each alloc with how they fit, and returns them as attributes.
+Result<std::vector<OpAttribute>> noteReuse(const Facts &facts, const Listing &listing,
+                                           Notes &notes) {
+  BUFSCOPE_TRY(plan, planMemory(facts, listing.state, {}, Detail::Full));
+  std::vector<OpAttribute> attributes;
+  for (const FunctionPlan &function : plan->functions()) {
+    const std::vector<BufferId> arguments = argumentBuffers(function);
+    for (const BufferId id : function.facts().buffers.ids()) {
+      const Buffer &buffer = function[id];
+      if (buffer.at.opName != "memref.alloc")
+        continue;
+      attributes.push_back({buffer.at.op, "reuse_output", buffer.reuseOutput});
+      attributes.push_back({buffer.at.op, "reuse_input_candidates", buffer.reuseInputs});
+      std::map<Fit, std::string> byFit;
+      for (const int index : buffer.reuseInputs) {
+        std::string &list = byFit[fitOf(function, id, arguments.at(index))];
+        list += (list.empty() ? "" : ", ") + std::to_string(index);
+      }
+      std::string text = "reuse_output = " + std::to_string(buffer.reuseOutput) +
+                         "; reuse_input_candidates:" + (byFit.empty() ? " none" : "");
+      for (const auto &[fit, list] : byFit)
+        text += " [" + list + "] " + std::string(fitText(fit)) + ";";
+      notes.add(listing, buffer.at.op, "reuse", text);
+    }
+  }
+  return attributes;
+}
+
 std::string comment(std::string text) {
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
   return "// " + text + "\n";
@@ -138,7 +166,10 @@ Result<std::string> annotatedIr(const Facts &facts, StepId step, AnnotationStyle
       noteDecisions(**decisions, notes);
   BUFSCOPE_TRY(noted, noteFindings(facts, notes));
 
+  BUFSCOPE_TRY(reuse, noteReuse(facts, *outline, notes));
   query.withWeights = query.withLocations = true;
+  if (style == AnnotationStyle::Attributes)
+    query.attributes = std::move(reuse);
   if (style == AnnotationStyle::Attributes)
     for (const auto &[op, topics] : notes.notes)
       for (const auto &[topic, texts] : topics)

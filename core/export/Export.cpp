@@ -1,26 +1,52 @@
 #include "core/export/Export.h"
 
 #include "core/export/Json.h"
+#include "core/export/MemoryExports.h"
 #include "core/export/Pictures.h"
 #include "core/export/Reproduce.h"
+#include "core/graph/MemoryGraphs.h"
 
 #include <array>
 
 namespace bufscope {
 namespace {
 
-constexpr std::array<std::string_view, 6> formatNames = {"mlir", "json", "dot",
-                                                         "svg",  "png",  "reproducer"};
+constexpr std::array<std::string_view, 7> formatNames = {"mlir", "json", "dot",       "svg",
+                                                         "png",  "csv",  "reproducer"};
+constexpr std::array<std::string_view, 6> subjectNames = {"aliases",  "reuse", "liveness",
+                                                          "timeline", "arena", "steps"};
+
+template <class Choice>
+Result<Choice> parseChoice(std::span<const std::string_view> names, std::string_view name,
+                           const char *what) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end())
+    return static_cast<Choice>(found - names.begin());
+  std::string known;
+  for (const std::string_view choice : names)
+    known.append(known.empty() ? "" : ", ").append(choice);
+  return Error{std::string("there is no ") + what + " '" + std::string(name) + "'; choose one of " +
+               known};
+}
+
+Result<Shared<MemoryPlan>> planFor(const Facts &facts, const ExportRequest &request) {
+  const StepId step = request.step ? request.step : facts.run().findingsStep();
+  BUFSCOPE_TRY(plan, planMemory(facts, facts.step(step).after, request.memory, Detail::Full));
+  BUFSCOPE_TRY(bound, checkBindings(*plan));
+  return plan;
+}
 
 Result<std::string> everythingAsJson(const Facts &facts, const ExportRequest &request) {
   BUFSCOPE_TRY(decisions, decisionsFor(facts, {}));
-  BUFSCOPE_TRY(report, makeReport(facts, request.step, request.function));
+  BUFSCOPE_TRY(report, makeReport(facts, request.step, request.function, request.memory));
+  BUFSCOPE_TRY(plan, planFor(facts, request));
   BUFSCOPE_TRY(contracts, facts.get(ContractsQuery{report->step}));
   QJsonObject document = runJson(facts);
   addSteps(document, facts.run(), request.function);
   addDecisions(document, decisions, request.function);
   addReport(document, *report, facts.run());
   addContracts(document, *contracts, request.function);
+  addMemory(document, *plan, facts.run(), request.function);
   return jsonText(document);
 }
 
@@ -39,13 +65,51 @@ Result<Graph> aliasGraphFor(const Facts &facts, const ExportRequest &request) {
   return buildAliasGraph(*decisions, view);
 }
 
-Result<std::string> graphBytes(const Facts &facts, const ExportRequest &request) {
-  BUFSCOPE_TRY(graph, aliasGraphFor(facts, request));
-  if (request.format == Format::Dot)
+Result<std::string> pictureBytes(const Picture &picture, Format format) {
+  if (format == Format::Dot)
+    return Error{"only graphs can be written as DOT; choose svg or png"};
+  return format == Format::Svg ? toSvg(picture) : toPng(picture);
+}
+
+Result<std::string> graphBytes(Graph graph, Format format) {
+  if (format == Format::Dot)
     return toDot(graph);
   BUFSCOPE_TRY(drawing, layOut(std::move(graph)));
-  const Picture picture = pictureOf(std::move(drawing));
-  return request.format == Format::Svg ? toSvg(picture) : toPng(picture);
+  return pictureBytes(pictureOf(std::move(drawing)), format);
+}
+
+Result<std::string> memoryBytes(const Facts &facts, const ExportRequest &request) {
+  BUFSCOPE_TRY(plan, planFor(facts, request));
+  const FunctionPlan *function =
+      request.function.empty() ? plan->largest() : plan->find(request.function);
+  if (!function || !function->mainPool())
+    return Error{"there are no buffers at that step"};
+  const auto named = std::ranges::find(function->pools(), request.pool, &Pool::title);
+  const Pool &pool = named == function->pools().end() ? *function->mainPool() : *named;
+  if (request.format == Format::Csv && pool.unsized > 0)
+    return Error{"some sizes are unknown, and a solver needs them all" +
+                 (unboundText(*plan).empty() ? "" : "; bind " + unboundText(*plan))};
+  if (request.format == Format::Csv)
+    return lifetimesCsv(*function, pool);
+  if (request.subject == Subject::Reuse)
+    return graphBytes(buildReuseGraph(*function, request.buffer), request.format);
+  if (request.subject == Subject::Liveness)
+    return graphBytes(buildLivenessGraph(*function), request.format);
+  const TimelineModel model(*function, pool,
+                            request.subject == Subject::Arena ? TimelineMode::Arena
+                                                              : TimelineMode::Lifetimes);
+  return pictureBytes(pictureOf(model), request.format);
+}
+
+Result<std::string> drawnBytes(const Facts &facts, const ExportRequest &request) {
+  if (request.subject == Subject::Steps) {
+    BUFSCOPE_TRY(figures, figuresAcrossSteps(facts, request.memory, request.function));
+    return pictureBytes(pictureOf(figures, facts.run()), request.format);
+  }
+  if (request.subject != Subject::Aliases)
+    return memoryBytes(facts, request);
+  BUFSCOPE_TRY(graph, aliasGraphFor(facts, request));
+  return graphBytes(std::move(graph), request.format);
 }
 
 } // namespace
@@ -55,13 +119,11 @@ std::string_view formatName(Format format) {
 }
 
 Result<Format> parseFormat(std::string_view name) {
-  const auto *found = std::ranges::find(formatNames, name);
-  if (found != formatNames.end())
-    return static_cast<Format>(found - formatNames.begin());
-  std::string known;
-  for (const std::string_view format : formatNames)
-    known.append(known.empty() ? "" : ", ").append(format);
-  return Error{"there is no format '" + std::string(name) + "'; choose one of " + known};
+  return parseChoice<Format>(formatNames, name, "format");
+}
+
+Result<Subject> parseSubject(std::string_view name) {
+  return parseChoice<Subject>(subjectNames, name, "picture");
 }
 
 Result<std::vector<Shared<Decisions>>> decisionsFor(const Facts &facts, StepId step) {
@@ -88,8 +150,10 @@ Result<std::string> exportBytes(const Facts &facts, const ExportRequest &request
     if (request.step)
       return reproducer(facts, request.step);
     return reproducer(facts, run.faultyStep() ? run.faultyStep() : run.lastStep());
+  case Format::Csv:
+    return memoryBytes(facts, request);
   default:
-    return graphBytes(facts, request);
+    return drawnBytes(facts, request);
   }
 }
 

@@ -3,13 +3,19 @@
 
 #include "core/export/AnnotatedIr.h"
 #include "core/graph/AliasGraph.h"
+#include "core/memory/Plan.h"
 
 namespace bufscope {
 
-enum class Format : std::uint8_t { Mlir, Json, Dot, Svg, Png, Reproducer };
+enum class Format : std::uint8_t { Mlir, Json, Dot, Svg, Png, Csv, Reproducer };
 
 std::string_view formatName(Format format);
 Result<Format> parseFormat(std::string_view name);
+
+/// What a picture shows.
+enum class Subject : std::uint8_t { Aliases, Reuse, Liveness, Timeline, Arena, Steps };
+
+Result<Subject> parseSubject(std::string_view name);
 
 struct ExportRequest {
   Format format = Format::Mlir;
@@ -17,7 +23,12 @@ struct ExportRequest {
   StepId step;
   std::string function;
   AnnotationStyle style = AnnotationStyle::Comments;
+  Subject subject = Subject::Aliases;
   AliasView aliasView;
+  MemoryOptions memory;
+  /// The title of a pool; the default is the function's main one.
+  std::string pool;
+  BufferId buffer;
 };
 
 Result<std::string> exportBytes(const Facts &facts, const ExportRequest &request);

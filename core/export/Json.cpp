@@ -1,18 +1,9 @@
 #include "core/export/Json.h"
 
-#include <QJsonDocument>
-
 #include <array>
 
 namespace bufscope {
 namespace {
-
-template <class Range, class Convert> QJsonArray arrayOf(const Range &range, Convert convert) {
-  QJsonArray array;
-  for (const auto &item : range)
-    array.append(convert(item));
-  return array;
-}
 
 QJsonArray stringsJson(const std::vector<std::string> &strings) {
   return arrayOf(strings, [](const std::string &text) { return toJson(text); });
@@ -88,6 +79,8 @@ QJsonObject decisionJson(const Decisions &decisions, DecisionId id) {
   return object;
 }
 
+} // namespace
+
 QJsonObject findingJson(const Finding &finding, const Run &run) {
   const Allocation *allocation = finding.allocation;
   const std::string text = finding.account.text.plain();
@@ -100,7 +93,7 @@ QJsonObject findingJson(const Finding &finding, const Run &run) {
       {"function", toJson(finding.function)},
       {"values", stringsJson(finding.account.text.sourceNames())},
       {"line", lineJson(finding.pos)},
-      {"bytes", toJson(allocation ? allocation->bytes : Bytes())},
+      {"bytes", toJson(finding.bytes)},
       {"conservative", finding.account.conservative},
       {"text", toJson(finding.message.empty() ? text : finding.headline(run) + "\n" + text)}};
   if (allocation) {
@@ -110,8 +103,6 @@ QJsonObject findingJson(const Finding &finding, const Run &run) {
   }
   return object;
 }
-
-} // namespace
 
 QJsonValue stepJson(const Run &run, StepId step) {
   return QJsonObject{{"index", step.toInt()}, {"pass", toJson(run.steps[step].pass)}};
@@ -142,8 +133,9 @@ QJsonObject refusalJson(const Error &error) {
           {"diagnostics", diagnosticsJson({{.message = error.message}})}};
 }
 
-std::string jsonText(const QJsonObject &object) {
-  return QJsonDocument(object).toJson().toStdString();
+std::string jsonText(const QJsonObject &object, QJsonDocument::JsonFormat format) {
+  return QJsonDocument(object).toJson(format).toStdString() +
+         (format == QJsonDocument::Compact ? "\n" : "");
 }
 
 void addSteps(QJsonObject &document, const Run &run, const std::string &function) {

@@ -5,6 +5,7 @@
 #include "core/explain/Findings.h"
 
 #include <QJsonArray>
+#include <QJsonDocument>
 #include <QJsonObject>
 
 namespace bufscope {
@@ -18,13 +19,22 @@ inline QJsonValue toJson(Bytes bytes) {
   return bytes ? QJsonValue(static_cast<qint64>(*bytes)) : QJsonValue();
 }
 inline QJsonValue lineJson(SourcePos pos) { return pos ? QJsonValue(pos.line) : QJsonValue(); }
+template <class Range, class Convert> QJsonArray arrayOf(const Range &range, Convert convert) {
+  QJsonArray array;
+  for (const auto &item : range)
+    array.append(convert(item));
+  return array;
+}
+
+QJsonObject findingJson(const Finding &finding, const Run &run);
 QJsonValue stepJson(const Run &run, StepId step);
 
 /// What every document has: its format, the run's status, and the pipeline used.
 QJsonObject runJson(const Facts &facts);
 /// For input that was refused before there was a run.
 QJsonObject refusalJson(const Error &error);
-std::string jsonText(const QJsonObject &object);
+std::string jsonText(const QJsonObject &object,
+                     QJsonDocument::JsonFormat format = QJsonDocument::Indented);
 
 /// Each adds the fields of one command to `document`. A `function` limits them to that one.
 void addSteps(QJsonObject &document, const Run &run, const std::string &function);

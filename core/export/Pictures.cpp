@@ -30,6 +30,28 @@ Picture pictureOf(Drawing drawing) {
           }};
 }
 
+Picture pictureOf(const TimelineModel &model) {
+  constexpr int titleHeight = 24;
+  const QSize size(1200, 440);
+  const std::string title = "@" + model.plan->facts().name + ", " + model.pool->title() + ": " +
+                            figuresText(*model.plan, *model.pool);
+  return {title, size + QSize(0, titleHeight), [&model, size, title](QPainter &painter) {
+            painter.setPen(Colours().ink);
+            painter.drawText(QPointF(8, 17), QString::fromStdString(title));
+            painter.translate(0, titleHeight);
+            paintTimeline(painter, model, drawTimeline(model, TimelineView::whole(model, size)),
+                          Colours());
+          }};
+}
+
+Picture pictureOf(const std::vector<StepFigures> &figures, const Run &run) {
+  const QSize size(std::max(400, 16 + (150 * static_cast<int>(figures.size()))), 300);
+  return {"Heap peak and copied bytes after each step", size,
+          [&figures, &run, size](QPainter &painter) {
+            paintStepFigures(painter, size, figures, run, Colours());
+          }};
+}
+
 std::string toSvg(const Picture &picture) {
   QBuffer buffer;
   QSvgGenerator generator;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/graph/Layout.h"
+#include "core/graph/TimelinePainter.h"
 
 #include <functional>
 
@@ -16,6 +17,9 @@ struct Picture {
 };
 
 Picture pictureOf(Drawing drawing);
+/// These two refer to their arguments.
+Picture pictureOf(const TimelineModel &model);
+Picture pictureOf(const std::vector<StepFigures> &figures, const Run &run);
 std::string toSvg(const Picture &picture);
 Result<std::string> toPng(const Picture &picture);
 

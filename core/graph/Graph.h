@@ -53,6 +53,14 @@ struct Edge {
     Undecided,
     /// From a definition to the conflicting write, or from that to the later read.
     Conflict,
+    /// The head could take over the memory of a dead temporary.
+    Reuse,
+    /// Likewise that of an argument; or it could, but for its size or layout.
+    Candidate,
+    Unfit,
+    /// From a block to the next, and to a region of one of its ops.
+    Branch,
+    Region,
     /// From an op to one of its several results.
     Result
   };

@@ -21,10 +21,18 @@ QPen penFor(Kind kind, const Colours &colours) {
   switch (kind) {
   case Kind::Equivalent:
     return {colours.ink, 2.4};
+  case Kind::Region:
   case Kind::Aliasing:
     return {colours.ink, 1.6, Qt::DashLine};
   case Kind::Broken:
     return {colours.caution, 2.2, Qt::DotLine};
+  case Kind::Reuse:
+    return {colours.good, 2.2};
+  case Kind::Candidate:
+    return {colours.good, 1.6, Qt::DashLine};
+  case Kind::Branch:
+    return {colours.ink, 1.6};
+  case Kind::Unfit:
   case Kind::Undecided:
     return {colours.faint, 1.2, Qt::DotLine};
   case Kind::Conflict:
@@ -118,8 +126,10 @@ void paintGraph(QPainter &painter, const Drawing &drawing, const Colours &colour
 }
 
 double paintLegend(QPainter &painter, QPointF origin, const Graph &graph, const Colours &colours) {
-  constexpr std::array names = {"use",          "equivalent",      "may alias",
-                                "out of place", "not yet decided", "conflict"};
+  constexpr std::array names = {
+      "use",      "equivalent",     "may alias", "out of place",   "not yet decided",
+      "conflict", "dead temporary", "argument",  "unfit argument", "branch",
+      "region"};
   constexpr double sampleWidth = 22;
   QPointF at = origin;
   for (std::size_t index = 0; index < names.size(); ++index) {

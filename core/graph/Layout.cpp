@@ -60,6 +60,11 @@ std::string edgeAttributes(const Edge &edge, bool forLayout) {
                                  "style=dotted color=darkorange penwidth=2",
                                  "style=dotted color=gray60",
                                  "color=red penwidth=2",
+                                 "color=darkgreen penwidth=2",
+                                 "color=darkgreen style=dashed",
+                                 "color=gray60 style=dotted",
+                                 "penwidth=1.5",
+                                 "style=dashed",
                                  "color=gray70 arrowhead=none"};
   const std::string style = styles.at(static_cast<std::size_t>(edge.kind));
   if (edge.label.empty())

@@ -5,6 +5,7 @@
 #include "core/model/Analysis.h"
 #include "core/model/Evidence.h"
 #include "core/model/Listing.h"
+#include "core/model/Memory.h"
 #include "core/model/Pipeline.h"
 
 #include <string>
@@ -13,12 +14,12 @@
 
 namespace bufscope {
 
-/// An attribute that holds a list of strings, to be set on an op for printing.
+/// An attribute to be set on an op for printing: a list of strings, an `i32`, or a list of them.
 struct OpAttribute {
   OpId op;
   std::string name;
-  std::vector<std::string> strings;
-  void serialize(auto &archive) { archive(op, name, strings); }
+  std::variant<std::vector<std::string>, int, std::vector<int>> value;
+  void serialize(auto &archive) { archive(op, name, value); }
 };
 
 struct ListingQuery {
@@ -80,13 +81,21 @@ struct ChainQuery {
   void serialize(auto &archive) { archive(state); }
 };
 
+struct MemoryQuery {
+  using Answer = MemoryFacts;
+  StateId state;
+  /// Adds the reuse candidates and the liveness of blocks, which can be large.
+  bool inFull = false;
+  void serialize(auto &archive) { archive(state, inFull); }
+};
+
 struct CatalogQuery {
   using Answer = PassCatalog;
   void serialize(auto & /*archive*/) {}
 };
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
-                           BiographyQuery, ContractsQuery, ChainQuery, CatalogQuery>;
+                           BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, CatalogQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

@@ -55,6 +55,27 @@ private Q_SLOTS:
     VERIFY_HAS(cli({"history", sample, "--value", "%ek"}).out, "%ek is merged into %eq");
   }
 
+  void memoryHasItsFieldsAndExports() {
+    const QString file = casePath("peak-memory-late-frees");
+    const QJsonValue function = cli({"memory", file, "--json"}).json().value("functions")[0];
+    QCOMPARE((QList{function["name"], function["peakBytes"], function["stackBytes"],
+                    function["packedBytes"]}),
+             (QList<QJsonValue>{"stages", 4 << 20, 0, 2 << 20}));
+    QCOMPARE(function["buffers"].toArray().size(), 6);
+    VERIFY_HAS(cli({"memory", file}).out, "late free of 1 MiB [freed-late]");
+    VERIFY_HAS(cli({"memory", file, "--share", "%s1,%s3"}).out, "%e1 and %e3 can share");
+    VERIFY_HAS(cli({"memory", file, "--placement", "--preset", "placement"}).out,
+               "peak 4 MiB before, 2 MiB after");
+    VERIFY_HAS(cli({"memory", file, "--bind", "%n=1"}).err, "no size depends on %n");
+    const QList<QByteArray> csv = cli({"export", file, "--format", "csv"}).out.split('\n');
+    QCOMPARE(csv[0], "id,lower,upper,size");
+    QVERIFY(csv[1].startsWith("%e1,") && csv[1].endsWith(",1048576"));
+    for (const char *picture : {"reuse", "liveness", "timeline", "arena", "steps"})
+      VERIFY_HAS(cli({"export", file, "--format", "svg", "--picture", picture}).out, "</text>");
+    VERIFY_HAS(normalized(cli({"export", file, "--step", "last", "--attributes"}).out),
+               "reuse_input_candidates = [0 : i32], reuse_output = -1 : i32");
+  }
+
   void anUnknownSizeIsNullAndNotZero() {
     const QByteArray input = "func.func @f(%n: index) -> tensor<?xf32> { %e = tensor.empty(%n) : "
                              "tensor<?xf32>\nreturn %e : tensor<?xf32> }";

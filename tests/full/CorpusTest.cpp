@@ -19,6 +19,23 @@ class CorpusTest : public QObject {
         ++(finding.account.cause == "unknown" ? unexplained : explained);
   }
 
+  /// After a whole placement there is no leak, double free or use after free to report.
+  static void checkMemory(Opened &opened, bool isModel = false) {
+    if (opened.run().status != Status::Ok)
+      return;
+    const Shared<MemoryPlan> plan = must(withFacts(opened.session, [](const Facts &facts) {
+      return planMemory(facts, facts.step(facts.run().lastStep()).after, {}, Detail::Full);
+    }));
+    for (const FunctionPlan &function : plan->functions()) {
+      for (const Hazard &hazard : findHazards(function, {}, opened.run(), plan->state()))
+        QVERIFY2(!hazard.isFault || hazard.account.cause.starts_with("stack"),
+                 hazard.account.text.plain().c_str());
+      for (const Pool &pool : function.pools())
+        QVERIFY(pool.lowerBound <= pool.packed &&
+                (!isModel || pool.packed * 100 <= pool.lowerBound * 105));
+    }
+  }
+
 private Q_SLOTS:
   void initTestCase() { NEEDS_CORPUS(); }
 
@@ -36,6 +53,8 @@ private Q_SLOTS:
           compareLastIr(opened, input) + (*preset ? compareExports(opened, input) : QString());
       QVERIFY2(difference.isEmpty(), qPrintable(difference));
       tally(opened);
+      if (*preset)
+        checkMemory(opened);
     }
     for (const char *order : {"bottom-up", "top-down", "bottom-up-from-terminators"}) {
       const QString difference = compareDecisions(
@@ -49,8 +68,9 @@ private Q_SLOTS:
 
   void nearlyAllHaveACause() {
     for (const CorpusChunk &model : corpusChunks("models")) {
-      Opened opened(model.text);
+      Opened opened(model.text, withPreset("placement"));
       tally(opened);
+      checkMemory(opened, /*isModel=*/true);
     }
     qInfo("%lld allocs and copies have a cause, and %lld have none",
           static_cast<long long>(explained), static_cast<long long>(unexplained));

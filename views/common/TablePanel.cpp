@@ -10,7 +10,7 @@
 namespace bufscope {
 
 TablePanel::TablePanel(Session &session, Selection &selection, const QString &name,
-                       const QStringList &titles)
+                       const QStringList &titles, Qt::Orientation split)
     : Panel(session, selection, name), model(new RowModel(titles, this)), table(new QTableView),
       filter(new QLineEdit), summary(plainLabel()), prose(new ProseView(selection)) {
   filter->setPlaceholderText(tr("Filter"));
@@ -43,11 +43,14 @@ TablePanel::TablePanel(Session &session, Selection &selection, const QString &na
   setFocusProxy(table);
 
   auto *upper = new QWidget;
-  column({bar({filter}), table, bar({summary})}, upper);
-  auto *splitter = new QSplitter(Qt::Vertical);
+  if (split == Qt::Vertical)
+    column({bar({filter}), table, bar({summary})}, upper);
+  else
+    column({bar({filter, summary}), table}, upper);
+  auto *splitter = new QSplitter(split);
   splitter->addWidget(upper);
   splitter->addWidget(prose);
-  splitter->setSizes({1000, 850});
+  splitter->setSizes({7100, split == Qt::Vertical ? 6500 : 2900});
   column({splitter}, this);
 
   connect(filter, &QLineEdit::textChanged, model, &RowModel::setFilter);

@@ -15,8 +15,8 @@ class TablePanel : public Panel {
   Q_OBJECT
 
 public:
-  TablePanel(Session &session, Selection &selection, const QString &name,
-             const QStringList &titles);
+  TablePanel(Session &session, Selection &selection, const QString &name, const QStringList &titles,
+             Qt::Orientation split = Qt::Vertical);
 
   void startFind() override;
   bool canFind() const override { return true; }

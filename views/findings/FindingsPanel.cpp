@@ -11,8 +11,8 @@ std::vector<Row> makeRows(const Report &report, const Run &run) {
     const Finding &first = report.findings[group.members.front()];
     const auto count = static_cast<qint64>(group.members.size());
     const Ref &subject = first.account.subject;
-    Row row{{first.allocation ? sizeCell(first.allocation->bytes ? Bytes(group.cost) : Bytes())
-                              : Cell(),
+    Row row{{first.allocation || first.bytes ? sizeCell(first.bytes ? Bytes(group.cost) : Bytes())
+                                             : Cell(),
              (count > 1 ? numberText(count) + " × " : "") + std::string(kindId(first.kind)),
              first.account.cause +
                  (first.account.blamed ? " (" + run.steps[first.account.blamed].pass + ")" : ""),

@@ -6,6 +6,7 @@
 #include "views/code/SourcePanel.h"
 #include "views/decisions/DecisionsPanel.h"
 #include "views/graph/AliasPanel.h"
+#include "views/memory/TimelinePanel.h"
 #include "views/steps/StepsPanel.h"
 #include "views/window/StartPage.h"
 
@@ -145,14 +146,24 @@ void Menus::addExports(QMenu *menu) {
   add(
       menu, tr("Export &JSON…"), {},
       [this] { exporter.ask(tr("Export JSON"), {}, {Format::Json}); }, hasEnded);
+  QMenu *pictures = menu->addMenu(tr("Export p&icture"));
+  const std::vector<Format> graphFormats = {Format::Svg, Format::Png, Format::Dot};
+  const std::vector<Format> plotFormats = {Format::Svg, Format::Png};
+  for (const auto &[text, subject] : {std::pair(tr("&Alias graph…"), Subject::Aliases),
+                                      {tr("&Reuse graph…"), Subject::Reuse},
+                                      {tr("&Liveness graph…"), Subject::Liveness},
+                                      {tr("&Timeline…"), Subject::Timeline},
+                                      {tr("&Packed arena…"), Subject::Arena},
+                                      {tr("Across &steps…"), Subject::Steps}})
+    add(
+        pictures, text, {},
+        [this, subject, formats = subject <= Subject::Liveness ? graphFormats : plotFormats] {
+          exporter.ask(tr("Export picture"), requestFor(subject), formats);
+        },
+        hasEnded);
   add(
-      menu, tr("Export alias &graph…"), {},
-      [this] {
-        exporter.ask(
-            tr("Export alias graph"),
-            {.step = selection.position().step, .aliasView = panels.get<AliasPanel>()->view()},
-            {Format::Svg, Format::Png, Format::Dot});
-      },
+      menu, tr("Export lifetimes as CS&V…"), {},
+      [this] { exporter.ask(tr("Export lifetimes"), requestFor(Subject::Arena), {Format::Csv}); },
       hasEnded);
   add(
       menu, tr("Save re&producer…"), {}, [this] { saveReproducer(selection.position().step); },
@@ -166,6 +177,21 @@ void Menus::addExports(QMenu *menu) {
   auto *steps = panels.get<StepsPanel>();
   steps->addAction(copy);
   steps->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+ExportRequest Menus::requestFor(Subject subject) const {
+  ExportRequest request{.step = selection.position().step,
+                        .subject = subject,
+                        .aliasView = panels.get<AliasPanel>()->view()};
+  const MemoryFocus &focus = panels.memory();
+  if (subject == Subject::Aliases || !focus.function())
+    return request;
+  request.step = session.run().stepThatMade(focus.plan()->state());
+  request.function = subject == Subject::Steps ? "" : focus.function()->facts().name;
+  request.memory = focus.options();
+  request.pool = panels.get<TimelinePanel>()->poolTitle();
+  request.buffer = focus.buffer();
+  return request;
 }
 
 void Menus::saveReproducer(StepId step) {
@@ -252,9 +278,12 @@ void Menus::addViewMenu() {
     const int number = ++position - (isMain ? 0 : panels.mainViews()->count());
     if (!isMain && number == 1)
       menu->addSeparator();
-    const QKeySequence keys(QString(isMain ? "Ctrl+%1" : "Alt+%1").arg(number % 10));
+    const QKeySequence keys(QString(isMain        ? "Ctrl+%1"
+                                    : number <= 8 ? "Alt+%1"
+                                                  : "Ctrl+Alt+%1")
+                                .arg(number <= 8 ? number : number - 8));
     add(
-        menu, panel->windowTitle(), number <= 10 ? keys : QKeySequence(),
+        menu, panel->windowTitle(), keys,
         [this, panel] {
           panels.bringUp(panel);
           panel->setFocus();

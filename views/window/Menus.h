@@ -32,6 +32,8 @@ private:
   void addTool(QAction *action, const QString &iconName, const QString &label = {});
   void addFileMenu();
   void addExports(QMenu *menu);
+  /// For a picture of what the panels show now.
+  ExportRequest requestFor(Subject subject) const;
   void addStepMenu();
   void addGoMenu();
   void addViewMenu();

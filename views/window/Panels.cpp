@@ -10,6 +10,11 @@
 #include "views/findings/FindingsPanel.h"
 #include "views/findings/HistoryPanel.h"
 #include "views/graph/AliasPanel.h"
+#include "views/memory/BuffersPanel.h"
+#include "views/memory/MemoryGraphPanels.h"
+#include "views/memory/PlacementPanel.h"
+#include "views/memory/StepPlotPanel.h"
+#include "views/memory/TimelinePanel.h"
 #include "views/pipeline/PipelinePanel.h"
 #include "views/steps/StepsPanel.h"
 
@@ -20,9 +25,12 @@
 
 namespace bufscope {
 
-Panels::Panels(QMainWindow &window, Session &session, Selection &selection) : window(window) {
+Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
+    : window(window), memoryFocus(new MemoryFocus(session, selection, &window)) {
   group({new IrPanel(session, selection), new DiffPanel(session, selection),
-         new SourcePanel(session, selection), new AliasPanel(session, selection)});
+         new SourcePanel(session, selection), new AliasPanel(session, selection),
+         new ReusePanel(session, selection, memory()),
+         new LivenessPanel(session, selection, memory())});
   addDock(QObject::tr("Passes"), Qt::LeftDockWidgetArea,
           group({new StepsPanel(session, selection)}));
   addDock(QObject::tr("Pipeline and history"), Qt::LeftDockWidgetArea,
@@ -31,6 +39,12 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection) : wi
           group({new FindingsPanel(session, selection), new DecisionsPanel(session, selection),
                  new AllocationsPanel(session, selection), new EmptiesPanel(session, selection),
                  new ContractsPanel(session, selection)}));
+  addDock(QObject::tr("Memory"), Qt::BottomDockWidgetArea,
+          group({new TimelinePanel(session, selection, memory()),
+                 new BuffersPanel(session, selection, memory()),
+                 new PlacementPanel(session, selection, memory()),
+                 new StepPlotPanel(session, selection, memory())}));
+  window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
 }
 
 /// Tabs within a dock, and not docks on top of each other: a covered dock still counts as visible.
@@ -61,7 +75,7 @@ void Panels::resetLayout() {
   }
   for (const auto &[dock, area] : docks) {
     if (area == Qt::BottomDockWidgetArea)
-      window.resizeDocks({dock}, {window.height() / 4}, Qt::Vertical);
+      window.resizeDocks({dock}, {window.height() * 3 / 10}, Qt::Vertical);
     else
       window.resizeDocks({dock},
                          {window.width() * (area == Qt::LeftDockWidgetArea ? 28 : 29) / 100},

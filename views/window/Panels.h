@@ -9,6 +9,8 @@ class QTabWidget;
 
 namespace bufscope {
 
+class MemoryFocus;
+
 class Panels {
 public:
   Panels(QMainWindow &window, Session &session, Selection &selection);
@@ -20,6 +22,7 @@ public:
   /// The panel with the focus, or else the main view on show.
   Panel *active() const;
   const std::vector<Panel *> &all() const { return panels; }
+  MemoryFocus &memory() const { return *memoryFocus; }
   QTabWidget *mainViews() const { return groups.front(); }
 
   template <class Kind> Kind *get() const {
@@ -34,6 +37,7 @@ private:
   void addDock(const QString &name, Qt::DockWidgetArea area, QWidget *content);
 
   QMainWindow &window;
+  MemoryFocus *memoryFocus;
   std::vector<Panel *> panels;
   std::vector<QTabWidget *> groups;
   std::vector<std::pair<QDockWidget *, Qt::DockWidgetArea>> docks;

@@ -59,14 +59,6 @@ Operation *freeOf(const State &ir, Value value) {
   return nullptr;
 }
 
-/// The nearest op above `op` that does real work.
-Operation *workAbove(Operation *op) {
-  do
-    op = op->getPrevNode();
-  while (op && (freedBy(op) || mlir::isMemoryEffectFree(op)));
-  return op;
-}
-
 class Follower {
 public:
   explicit Follower(Inquiry &inquiry) : inquiry(inquiry) {}
@@ -124,7 +116,9 @@ private:
       add(Kind::Moved, step, after.ref(now), after.ref(ownerOf(now)->getParentOp()), now);
 
     if (Operation *free = freeOf(after, now)) {
-      Operation *above = workAbove(free);
+      Operation *above = free;
+      while (above && !doesWork(above))
+        above = above->getPrevNode();
       if (const OpKey place = above ? keyOf(above) : keyOf(free);
           std::exchange(freedAfter, place) != place)
         add(Kind::Freed, step, after.ref(underlyingBuffer(now)), above ? after.ref(above) : Ref(),

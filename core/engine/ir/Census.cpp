@@ -43,6 +43,11 @@ mlir::Value freedBy(mlir::Operation *op) {
   return llvm::isa<mlir::memref::DeallocOp>(op) ? op->getOperand(0) : mlir::Value();
 }
 
+bool doesWork(mlir::Operation *op) {
+  return !freedBy(op) && !llvm::isa<mlir::bufferization::DeallocOp>(op) &&
+         !mlir::isMemoryEffectFree(op);
+}
+
 void count(mlir::Operation *op, const Sizer &sizer, Totals &totals) {
   ++totals.ops;
   if (const auto buffer = asBufferOp(op))

@@ -21,6 +21,8 @@ struct BufferOp {
 std::optional<BufferOp> asBufferOp(mlir::Operation *op);
 /// The buffer that `op` frees, or null.
 mlir::Value freedBy(mlir::Operation *op);
+/// Whether `op` has an effect other than to free.
+bool doesWork(mlir::Operation *op);
 /// Adds `op`, without the ops inside it.
 void count(mlir::Operation *op, const Sizer &sizer, Totals &totals);
 

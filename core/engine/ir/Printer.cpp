@@ -30,10 +30,16 @@ RawText printWithPlaceholders(const State &state, const ListingQuery &query) {
   const OwnedOp scratch = state.root()->clone();
   const Numbering ir(scratch.get());
   mlir::Builder builder(scratch.get());
-  for (const OpAttribute &attribute : query.attributes) {
-    const llvm::SmallVector<StringRef> strings(attribute.strings.begin(), attribute.strings.end());
-    ir[attribute.op]->setDiscardableAttr(attribute.name, builder.getStrArrayAttr(strings));
-  }
+  const Overloaded toAttribute{
+      [&](const std::vector<std::string> &strings) -> mlir::Attribute {
+        return builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(strings));
+      },
+      [&](int number) -> mlir::Attribute { return builder.getI32IntegerAttr(number); },
+      [&](const std::vector<int> &numbers) -> mlir::Attribute {
+        return builder.getI32ArrayAttr(numbers);
+      }};
+  for (const OpAttribute &attribute : query.attributes)
+    ir[attribute.op]->setDiscardableAttr(attribute.name, std::visit(toAttribute, attribute.value));
   for (const ValueId id : ir.allValues().ids())
     ir[id].setLoc(mlir::NameLoc::get(builder.getStringAttr("v" + llvm::Twine(id.index()))));
 

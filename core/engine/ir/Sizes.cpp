@@ -76,11 +76,14 @@ std::optional<std::int64_t> tripCount(mlir::Operation *loop) {
   return count;
 }
 
+bool isInCycle(mlir::Block *block) {
+  return block && block->getNumSuccessors() > 0 && block->isReachable(block);
+}
+
 Trips tripsAround(mlir::Operation *op) {
   Trips trips;
   for (; op && !llvm::isa<mlir::FunctionOpInterface>(op); op = op->getParentOp()) {
-    mlir::Block *block = op->getBlock();
-    trips.open |= block && block->getNumSuccessors() > 0 && block->isReachable(block);
+    trips.open |= isInCycle(op->getBlock());
     if (!llvm::isa_and_nonnull<mlir::LoopLikeOpInterface>(op->getParentOp()))
       continue;
     const auto product = times(trips.known, tripCount(op->getParentOp()));

@@ -28,6 +28,8 @@ private:
 Bytes times(Bytes left, Bytes right);
 /// The constant number of times that the body of `loop` runs.
 std::optional<std::int64_t> tripCount(mlir::Operation *loop);
+/// Whether branches can lead from `block` back to it.
+bool isInCycle(mlir::Block *block);
 Trips tripsAround(mlir::Operation *op);
 
 } // namespace bufscope

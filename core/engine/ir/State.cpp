@@ -20,6 +20,15 @@ std::string sourceNameOf(mlir::Location location, const SourceTable &source) {
 
 State::State(StateId id, SharedOp ir, const SourceTable &source)
     : Numbering(ir->get()), stateId(id), owned(std::move(ir)), table(source) {
+  // MLIR numbers the ops of a block when first asked, which threads must not do at once.
+  static std::mutex numbering;
+  {
+    const std::scoped_lock lock(numbering);
+    root()->walk([](mlir::Block *block) {
+      if (!block->isOpOrderValid())
+        block->recomputeOpOrder();
+    });
+  }
   byKey.reserve(allOps().size());
   for (mlir::Operation *op : allOps())
     if (const OpKey key = keyOf(op))

@@ -2,6 +2,7 @@
 
 #include "core/engine/ir/Diagnostics.h"
 #include "core/engine/ir/Tags.h"
+#include "core/engine/memory/Reuse.h"
 
 #include <llvm/Support/SourceMgr.h>
 #include <mlir/AsmParser/AsmParser.h>
@@ -166,6 +167,7 @@ std::unique_ptr<llvm::MemoryBuffer> selectText(llvm::MemoryBufferRef file, const
 
 std::unique_ptr<mlir::MLIRContext> makeContext() {
   mlir::registerAllPasses();
+  registerBufferReusePass();
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);

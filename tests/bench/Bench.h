@@ -1,0 +1,29 @@
+// Timing and reporting for the benchmark.
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+
+namespace bufscope::bench {
+
+struct Cost {
+  double seconds = 0;
+  /// The sum of the peaks of the process and of its children.
+  double mebibytes = 0;
+};
+
+/// The median of several runs of each command, taken in turn so that all see the same machine.
+std::vector<Cost> measure(const std::vector<QStringList> &commands, int runs = 7);
+/// The median time of `work`, in seconds.
+double timeOf(const std::function<void()> &work, int runs = 5);
+
+void heading(const QString &text);
+/// With a `limit`, also says whether `value` is within it.
+void report(const QString &what, double value, const QString &unit, double limit = 0,
+            const QString &goal = {});
+
+void benchCommands();
+void benchWindow();
+
+} // namespace bufscope::bench
