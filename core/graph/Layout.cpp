@@ -66,7 +66,7 @@ std::string edgeAttributes(const Edge &edge, bool forLayout) {
                                  "penwidth=1.5",
                                  "style=dashed",
                                  "color=gray70 arrowhead=none"};
-  const std::string style = styles.at(static_cast<std::size_t>(edge.kind));
+  std::string style = styles.at(static_cast<std::size_t>(edge.kind));
   if (edge.label.empty())
     return style;
   return style + " label=" + (forLayout ? blankLabel(edge.label) : dotString(edge.label));

@@ -130,6 +130,7 @@ std::vector<Transition> Run::transitions() const {
       makers.try_emplace(step.before, step.parent);
   }
   std::vector<Transition> result;
+  result.reserve(makers.size());
   StateId before(0);
   for (const auto &[state, step] : makers)
     result.push_back({step, std::exchange(before, state), state});

@@ -69,7 +69,7 @@ GraphTimes timeInput(const Input &input) {
                          {.name = "cse"});
   window.session().changePipeline(pipeline);
   window.settle();
-  window.clickRow(window.show<FindingsPanel>(),
+  window.clickRow(window.bringUp<FindingsPanel>(),
                   input.name.contains("small") ? "loop-init" : "read-after-write");
   AliasPanel &panel = *window.panels().get<AliasPanel>();
   auto untilDrawn = [&](const std::function<void()> &ask) {

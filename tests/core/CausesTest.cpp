@@ -194,6 +194,29 @@ private Q_SLOTS:
     VERIFY_HAS(findCause(*report, cause)->account.text.plain(), says);
   }
 
+  void theManualsExamplesHaveTheirCauses_data() {
+    QTest::addColumn<QString>("input");
+    const QString manual = readAll(casePath("").section("/tests/cases", 0, 0) + "/docs/causes.md");
+    const auto flags = QRegularExpression::DotMatchesEverythingOption;
+    const QString frame = QRegularExpression("```mlir\n(.*?)```", flags).match(manual).captured(1);
+    for (const QRegularExpressionMatch &section :
+         QRegularExpression("### ([a-z-]+)\n.*?```mlir\n(//.*?\n)?(func.func .*?\n)?(.*?)```",
+                            flags)
+             .globalMatch(manual)) {
+      QString input = frame;
+      if (section.hasCaptured(2))
+        input.replace("// preset: bufferize\n", section.captured(2));
+      QTest::newRow(qPrintable(section.captured(1)))
+          << input.replace("// the example", section.captured(4)) + section.captured(3);
+    }
+  }
+
+  void theManualsExamplesHaveTheirCauses() {
+    QFETCH(QString, input);
+    const Shared<Report> report = Opened(input.toUtf8()).report();
+    QVERIFY2(findCause(*report, QTest::currentDataTag()), qPrintable(everything(*report)));
+  }
+
   void doesNotCallARealOverlapConservative() {
     const Shared<Report> report =
         Opened(

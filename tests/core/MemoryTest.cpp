@@ -311,7 +311,7 @@ private Q_SLOTS:
       qsizetype next = 0;
       for (const QRegularExpressionMatch &check :
            QRegularExpression("// CHECK(?:-SAME)?: (reuse_.*)").globalMatch(written[index])) {
-        VERIFY_HAS(allocs.value(next), check.captured(1));
+        VERIFY_HAS(allocs.value(next), check.captured(1).trimmed());
         ++next;
       }
       QVERIFY(next > 0);

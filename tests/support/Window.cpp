@@ -46,7 +46,7 @@ bool waitUntil(const std::function<bool()> &holds) {
 
 Window::Window(QSize size) : MainWindow(withFreshSettings()) {
   resize(size);
-  MainWindow::show();
+  show();
   if (!QTest::qWaitForWindowActive(this))
     qFatal("the window did not become active");
 }
@@ -58,11 +58,13 @@ void Window::open(const QString &path, const RunOptions &options) {
 
 void Window::settle() {
   // One answer leads to the next question only after a turn of the event loop.
+  auto isDue = [](const QTimer *timer) { return timer->isSingleShot() && timer->isActive(); };
   int quietTurns = 0;
   if (!waitUntil([&] {
-        quietTurns = session().isBusy() || QThreadPool::globalInstance()->activeThreadCount() > 0
-                         ? 0
-                         : quietTurns + 1;
+        const bool isBusy = session().isBusy() ||
+                            QThreadPool::globalInstance()->activeThreadCount() > 0 ||
+                            std::ranges::any_of(findChildren<QTimer *>("refresh"), isDue);
+        quietTurns = isBusy ? 0 : quietTurns + 1;
         return quietTurns > 8;
       }))
     qFatal("the window did not come to rest");

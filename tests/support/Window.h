@@ -27,7 +27,7 @@ public:
   void press(const QString &keys);
 
   /// Raises the panel, and settles.
-  template <class Kind> Kind &show() {
+  template <class Kind> Kind &bringUp() {
     panels().bringUp(panels().get<Kind>());
     settle();
     return *panels().get<Kind>();

@@ -27,9 +27,9 @@ int main(int argc, char **argv) {
   };
   shoot("finding", "cse-shared-accumulator", [](Window &) {});
   shoot("alias-graph", "cse-shared-accumulator", [](Window &window) {
-    window.show<AliasPanel>();
-    window.show<DecisionsPanel>();
+    window.bringUp<AliasPanel>();
+    window.bringUp<DecisionsPanel>();
   });
-  shoot("memory", "peak-memory-late-frees", [](Window &window) { window.show<ReusePanel>(); });
+  shoot("memory", "peak-memory-late-frees", [](Window &window) { window.bringUp<ReusePanel>(); });
   return saved ? 0 : 1;
 }

@@ -31,7 +31,7 @@ class AnswersTest : public QObject {
 
   static QString aliasesOf(Window &window) {
     QStringList names;
-    for (const ValueId value : window.show<IrPanel>().litAliases())
+    for (const ValueId value : window.bringUp<IrPanel>().litAliases())
       names << QString::fromStdString(window.selection().listing()->values[value].name);
     return names.join(' ');
   }
@@ -53,7 +53,7 @@ private Q_SLOTS:
     window.clickLink(findings, "%acck");
     QCOMPARE(window.selectedPass(), "input");
     QCOMPARE(window.selectedLabel(), "%acck");
-    VERIFY_HAS(detailsOf(window.show<HistoryPanel>()), "cse: %acck is merged into %accq");
+    VERIFY_HAS(detailsOf(window.bringUp<HistoryPanel>()), "cse: %acck is merged into %accq");
     window.clickLink(findings, "cse");
     QCOMPARE(window.selectedPass(), "cse");
   }
@@ -61,7 +61,7 @@ private Q_SLOTS:
   void stepsThroughDecisionsWhileAliasSetsGrow() {
     Window window;
     window.open(sample);
-    auto &decisions = window.show<DecisionsPanel>();
+    auto &decisions = window.bringUp<DecisionsPanel>();
     window.clickRow(decisions, "0 in place");
     window.press("F7");
     QCOMPARE(window.selection().position().decision, DecisionId(1));
@@ -73,7 +73,7 @@ private Q_SLOTS:
     QCOMPARE(aliasesOf(window), "%eq %accq %k");
     window.press("Shift+F7");
     VERIFY_HAS(detailsOf(decisions), "is out of place");
-    window.clickText(*window.show<IrPanel>().findChild<CodeView *>(), "%k =");
+    window.clickText(*window.bringUp<IrPanel>().findChild<CodeView *>(), "%k =");
     window.press("Ctrl+F7");
     QCOMPARE(window.selection().position().decision, DecisionId(2));
   }
@@ -81,18 +81,18 @@ private Q_SLOTS:
   void showsWhatForcedADecisionOnAFailedStep() {
     Window window;
     window.open(casePath("heuristic-order-loop"));
-    auto &decisions = window.show<DecisionsPanel>();
+    auto &decisions = window.bringUp<DecisionsPanel>();
     window.clickRow(decisions, "out of place");
     VERIFY_HAS(detailsOf(decisions), "operand #2 %pos of %guess");
     window.clickLink(decisions, "#");
     QCOMPARE(window.selectedLabel(), "%guess");
-    QVERIFY(!window.show<AliasPanel>().canvas().drawing().nodes.empty());
+    QVERIFY(!window.bringUp<AliasPanel>().canvas().drawing().nodes.empty());
   }
 
   void marksTheValueThatIsNotWritable() {
     Window window;
     window.open(casePath("readonly-buffer-as-outs"));
-    window.clickRow(window.show<DecisionsPanel>(), "out of place");
+    window.clickRow(window.bringUp<DecisionsPanel>(), "out of place");
     QCOMPARE(pointersOf(window), "not writable %source");
   }
 
@@ -100,7 +100,7 @@ private Q_SLOTS:
     Window window;
     window.open(casePath("disjoint-halves-copy"));
     window.press("Alt+End");
-    window.clickText(*window.show<IrPanel>().findChild<CodeView *>(), "%high");
+    window.clickText(*window.bringUp<IrPanel>().findChild<CodeView *>(), "%high");
     VERIFY_HAS(aliasesOf(window), "%wave");
     QVERIFY(!aliasesOf(window).split(' ').contains("%low"));
   }
@@ -108,10 +108,10 @@ private Q_SLOTS:
   void allocationsFollowTheStepAndSortAndFilter() {
     Window window;
     window.open(casePath("tile-slices-outer-tensor"));
-    auto &allocations = window.show<AllocationsPanel>();
+    auto &allocations = window.bringUp<AllocationsPanel>();
     auto *table = allocations.findChild<QTableView *>();
     const QAbstractItemModelTester tester(table->model());
-    window.clickRow(window.show<StepsPanel>(), "input");
+    window.clickRow(window.bringUp<StepsPanel>(), "input");
     QCOMPARE(rowsOf(allocations), "");
     window.press("Alt+End");
     VERIFY_HAS(rowsOf(allocations), "copy 960 B %all 12 one-shot-bufferize loop-init");
@@ -129,16 +129,16 @@ private Q_SLOTS:
   void showsEmptiesAndContracts() {
     Window window;
     window.open(casePath("empty-elim-late-offset"));
-    window.clickRow(window.show<EmptiesPanel>(), "late-value");
+    window.clickRow(window.bringUp<EmptiesPanel>(), "late-value");
     QCOMPARE(pointersOf(window), "anchor %done, blocker %row");
-    VERIFY_HAS(rowsOf(window.show<ContractsPanel>()), "%journal read, and overwritten by %done");
+    VERIFY_HAS(rowsOf(window.bringUp<ContractsPanel>()), "%journal read, and overwritten by %done");
   }
 
   void theGraphSharesTheSelectionAndExpands() {
     Window window;
     window.open(put(folder, "model.mlir", layeredModel(12)));
-    window.clickRow(window.show<FindingsPanel>(), "read-after-write");
-    GraphCanvas &canvas = window.show<AliasPanel>().canvas();
+    window.clickRow(window.bringUp<FindingsPanel>(), "read-after-write");
+    GraphCanvas &canvas = window.bringUp<AliasPanel>().canvas();
     const NodeId read =
         nodeWhere(canvas, [](const Node &node) { return node.badge == "3 later read"; });
     QTest::mouseClick(&canvas, Qt::LeftButton, {}, canvas.pixelOf(read));
@@ -152,11 +152,11 @@ private Q_SLOTS:
     canvas.setFocus();
     window.press("+");
     QVERIFY(canvas.zoom() > zoom);
-    QTest::mouseClick(window.show<AliasPanel>().findChild<QToolButton *>(), Qt::LeftButton);
+    QTest::mouseClick(window.bringUp<AliasPanel>().findChild<QToolButton *>(), Qt::LeftButton);
     window.settle();
     QCOMPARE(canvas.drawing().nodes.size(), before);
 
-    QTest::mouseClick(window.show<AliasPanel>().findChild<QCheckBox *>(), Qt::LeftButton, {},
+    QTest::mouseClick(window.bringUp<AliasPanel>().findChild<QCheckBox *>(), Qt::LeftButton, {},
                       {8, 8});
     window.settle();
     const NodeId folded =
@@ -168,7 +168,7 @@ private Q_SLOTS:
     QVERIFY(canvas.drawing().nodes.size() > closed);
     window.press("Ctrl+F");
     QTest::keyClicks(window.focusWidget(), "%kt0");
-    QCOMPARE(window.show<AliasPanel>().findChild<QLabel *>("matches")->text(), "1 of 1");
+    QCOMPARE(window.bringUp<AliasPanel>().findChild<QLabel *>("matches")->text(), "1 of 1");
   }
 
   void aNameWithMarkupStaysText() {
@@ -176,7 +176,7 @@ private Q_SLOTS:
     window.open(put(folder, "odd.mlir",
                     readAll(casePath("dealloc-clones-returned-arg"))
                         .replace("func.func @set_flag", "func.func @\"<i>x</i>\"")));
-    VERIFY_HAS(detailsOf(window.show<FindingsPanel>()), "@<i>x</i> returns");
+    VERIFY_HAS(detailsOf(window.bringUp<FindingsPanel>()), "@<i>x</i> returns");
   }
 };
 

@@ -18,7 +18,7 @@ class MemoryViewsTest : public QObject {
   const QString sample = casePath("peak-memory-late-frees");
 
   static QString figuresOf(Window &window) {
-    return window.show<TimelinePanel>().findChild<QLabel *>("figures")->text();
+    return window.bringUp<TimelinePanel>().findChild<QLabel *>("figures")->text();
   }
 
 private Q_SLOTS:
@@ -26,7 +26,7 @@ private Q_SLOTS:
     Window window;
     window.open(sample);
     VERIFY_HAS(figuresOf(window), "peak 4 MiB, packed 2 MiB, lower bound 2 MiB");
-    auto &timeline = window.show<TimelinePanel>();
+    auto &timeline = window.bringUp<TimelinePanel>();
     VERIFY_HAS(detailsOf(timeline), "Alive at the peak: 4 MiB\n%e1 1 MiB, already dead");
     TimelineCanvas &canvas = timeline.canvas();
     QCOMPARE(canvas.drawing().boxes.size(), 4U);
@@ -59,9 +59,9 @@ private Q_SLOTS:
   void followsTheStep() {
     Window window;
     window.open(sample, withPreset("placement"));
-    window.clickRow(window.show<StepsPanel>(), "input");
-    QCOMPARE(window.show<TimelinePanel>().poolTitle(), "tensors");
-    auto &plot = window.show<StepPlotPanel>();
+    window.clickRow(window.bringUp<StepsPanel>(), "input");
+    QCOMPARE(window.bringUp<TimelinePanel>().poolTitle(), "tensors");
+    auto &plot = window.bringUp<StepPlotPanel>();
     QCOMPARE(plot.figures().back().peak, 2 << 20);
     QTest::mouseClick(&plot, Qt::LeftButton, {},
                       stepColumn(plot.size(), plot.figures().size() - 1, plot.figures().size())
@@ -69,7 +69,7 @@ private Q_SLOTS:
                           .toPoint());
     window.settle();
     QCOMPARE(window.selectedPass(), "optimize-allocation-liveness");
-    auto &placement = window.show<PlacementPanel>();
+    auto &placement = window.bringUp<PlacementPanel>();
     VERIFY_HAS(placement.findChild<QLabel *>()->text(), "peak 4 MiB before, 2 MiB after");
     window.clickRow(placement, "%e2 was freed");
     QCOMPARE(window.selectedLabel(), "%e2");
@@ -83,8 +83,8 @@ private Q_SLOTS:
                     "func.func @f(%n: index) -> tensor<?xf32> { %e = tensor.empty(%n) : "
                     "tensor<?xf32>\nreturn %e : tensor<?xf32> }"));
     VERIFY_HAS(figuresOf(window), "unknown");
-    VERIFY_HAS(rowsOf(window.show<BuffersPanel>()), "%e heap 4·%n B");
-    auto *input = window.show<TimelinePanel>().findChild<QLineEdit *>();
+    VERIFY_HAS(rowsOf(window.bringUp<BuffersPanel>()), "%e heap 4·%n B");
+    auto *input = window.bringUp<TimelinePanel>().findChild<QLineEdit *>();
     QTest::keyClicks(input, "%n=256");
     QTest::keyClick(input, Qt::Key_Return);
     window.settle();
@@ -94,7 +94,7 @@ private Q_SLOTS:
   void drawsReuseAndLiveness() {
     Window window;
     window.open(sample);
-    auto &reuse = window.show<ReusePanel>();
+    auto &reuse = window.bringUp<ReusePanel>();
     for (const char *name : {"%e1", "%e2"}) {
       const auto &nodes = reuse.canvas().drawing().graph.nodes;
       const NodeId node(std::ranges::find(nodes, name, &Node::title) - nodes.begin());
@@ -104,7 +104,7 @@ private Q_SLOTS:
     }
     VERIFY_HAS(detailsOf(reuse), "%e1 and %e2 can share");
     window.open(casePath("tile-slices-outer-tensor"));
-    QCOMPARE(window.show<LivenessPanel>().canvas().drawing().graph.nodes[NodeId(1)].badge,
+    QCOMPARE(window.bringUp<LivenessPanel>().canvas().drawing().graph.nodes[NodeId(1)].badge,
              "in: %grid %gain %all");
   }
 };

@@ -29,7 +29,9 @@ class WindowTest : public QObject {
     return text;
   }
 
-  static CodeView &irOf(Window &window) { return *window.show<IrPanel>().findChild<CodeView *>(); }
+  static CodeView &irOf(Window &window) {
+    return *window.bringUp<IrPanel>().findChild<CodeView *>();
+  }
 
   static void saveAs(Window &window, const QString &path) {
     auto *dialog = window.findChild<QFileDialog *>();
@@ -45,7 +47,7 @@ private Q_SLOTS:
     for (const Example &example : bundledExamples()) {
       Window window;
       window.clickLink(*window.centralWidget()->findChild<QStackedWidget *>(), example.question);
-      QVERIFY(!detailsOf(window.show<FindingsPanel>()).isEmpty());
+      QVERIFY(!detailsOf(window.bringUp<FindingsPanel>()).isEmpty());
       QVERIFY(window.selection().position().op);
     }
   }
@@ -53,7 +55,7 @@ private Q_SLOTS:
   void stepsThroughPassesAndKeepsTheOp() {
     Window window;
     window.open(sample);
-    auto &steps = window.show<StepsPanel>();
+    auto &steps = window.bringUp<StepsPanel>();
     const QAbstractItemModelTester tester(steps.findChild<QTreeView *>()->model());
     VERIFY_HAS(rowsOf(steps), "one-shot-bufferize +2 +1 +336 B +672 B +4");
     QCOMPARE(steps.findChild<QCheckBox *>()->text(), "Show 2 passes that changed nothing");
@@ -77,11 +79,9 @@ private Q_SLOTS:
   void stepsIntoNestedPasses() {
     Window window;
     window.open(casePath("peak-memory-late-frees"));
-    window.clickRow(window.show<StepsPanel>(), "one-shot-bufferize");
-    window.press("Ctrl+B");
-    window.press("F8");
+    window.clickRow(window.bringUp<StepsPanel>(), "one-shot-bufferize");
     QStringList met;
-    for (int count = 0; count < 3; ++count) {
+    for (int count = 0; count < 4; ++count) {
       window.press("F8");
       met << QString::fromStdString(window.selectedPass());
     }
@@ -113,7 +113,7 @@ private Q_SLOTS:
     ir.setFocus();
     window.press("Ctrl+F");
     QTest::keyClicks(window.focusWidget(), "linalg.matmul");
-    auto *count = window.show<IrPanel>().findChild<QLabel *>("matches");
+    auto *count = window.bringUp<IrPanel>().findChild<QLabel *>("matches");
     QCOMPARE(count->text(), "1 of 2");
     window.press("F3");
     VERIFY_HAS(ir.textAt(ir.caret().row), "%k =");
@@ -127,8 +127,8 @@ private Q_SLOTS:
   void showsTheDiff() {
     Window window;
     window.open(sample);
-    window.clickRow(window.show<StepsPanel>(), "cse");
-    const QList<CodeView *> sides = window.show<DiffPanel>().findChildren<CodeView *>();
+    window.clickRow(window.bringUp<StepsPanel>(), "cse");
+    const QList<CodeView *> sides = window.bringUp<DiffPanel>().findChildren<CodeView *>();
     QCOMPARE(sides[0]->rowCount(), sides[1]->rowCount());
     QCOMPARE(textOf(*sides[0]).contains("%ek") + textOf(*sides[1]).contains("%ek"), 1);
   }
@@ -136,7 +136,7 @@ private Q_SLOTS:
   void editsThePipeline() {
     Window window;
     window.open(sample);
-    auto &editor = window.show<PipelinePanel>();
+    auto &editor = window.bringUp<PipelinePanel>();
     auto copies = [&] {
       return window.session().run().steps[window.session().run().lastStep()].totalsAfter.copies;
     };
@@ -170,7 +170,7 @@ private Q_SLOTS:
     const QString path = put(folder, "live.mlir", readAll(sample));
     Window window;
     window.open(path);
-    window.clickRow(window.show<StepsPanel>(), "cse");
+    window.clickRow(window.bringUp<StepsPanel>(), "cse");
     window.clickText(irOf(window), "%k =");
     // As editors save: to another file, which then takes the place of the first.
     put(folder, "next",
@@ -213,8 +213,8 @@ private Q_SLOTS:
     Window window;
     window.open(casePath("out-params-duplicate-crash"));
     VERIFY_HAS(window.bannerText(), "buffer-results-to-out-params crashed");
-    VERIFY_HAS(rowsOf(window.show<StepsPanel>()), "✗ buffer-results-to-out-params (crashed)");
-    window.clickRow(window.show<StepsPanel>(), "cse");
+    VERIFY_HAS(rowsOf(window.bringUp<StepsPanel>()), "✗ buffer-results-to-out-params (crashed)");
+    window.clickRow(window.bringUp<StepsPanel>(), "cse");
     VERIFY_HAS(textOf(irOf(window)), "return %mean, %mean");
     QTest::mouseClick(window.centralWidget()->findChild<QPushButton *>(), Qt::LeftButton);
     saveAs(window, folder.filePath("crash.mlir"));

@@ -101,7 +101,8 @@ int CodeView::stripColumns() const {
 
 int CodeView::stripsNeeded(int row) const {
   const auto length = static_cast<int>(lines ? (*lines)[lineAt(row)].size() : 0);
-  return std::max(1, (length + stripColumns() - 1) / stripColumns());
+  const int stride = stripColumns() - Strips::hang;
+  return std::max(1, (length - Strips::hang + stride - 1) / stride);
 }
 
 CodeView::Strips CodeView::stripsOf(int row) const {
@@ -125,8 +126,8 @@ int CodeView::visibleRows() const { return rowsFitting(verticalScrollBar()->valu
 QPoint CodeView::pixelOf(TextPoint point) const {
   const Strips strips = stripsOf(point.row);
   const int column = point.column - strips.firstColumn;
-  int strip = std::clamp(column / strips.columns, 0, strips.count - 1);
-  const double x = textLeft() + ((column - (strip * strips.columns) + 0.3) * characterWidth());
+  int strip = std::clamp((column - Strips::hang) / strips.stride(), 0, strips.count - 1);
+  const double x = textLeft() + ((column - (strip * strips.stride()) + 0.3) * characterWidth());
   for (int row = verticalScrollBar()->value(); row < point.row; ++row)
     strip += stripsOf(row).count;
   return {qRound(x), (strip * lineHeight()) + (lineHeight() / 2)};
@@ -138,8 +139,9 @@ TextPoint CodeView::pointAt(QPoint pixel) const {
   for (; strip >= stripsOf(row).count; ++row)
     strip -= stripsOf(row).count;
   const Strips strips = stripsOf(row);
-  return {row, strips.firstColumn + (strip * strips.columns) +
-                   std::max(0, qRound((pixel.x() - textLeft()) / characterWidth()))};
+  return {row, strips.firstColumn + (strip * strips.stride()) +
+                   std::max(strip > 0 ? Strips::hang : 0,
+                            qRound((pixel.x() - textLeft()) / characterWidth()))};
 }
 
 void CodeView::updateRanges() {
@@ -159,7 +161,7 @@ void CodeView::reveal(TextPoint point, bool keepHeight) {
     return;
   QScrollBar *bar = verticalScrollBar();
   const int height = cursor.row - bar->value();
-  if (keepHeight && height >= 0 && height < visibleRows())
+  if (keepHeight && height > 0 && height < visibleRows())
     bar->setValue(point.row - height);
   if (point.row < bar->value() || point.row >= bar->value() + visibleRows())
     bar->setValue(point.row - (rowsFitting(point.row, -1) / 3));
@@ -177,7 +179,7 @@ void CodeView::frame(int firstRow, int lastRow) {
 
 void CodeView::scrollSideways() {
   const Strips strips = stripsOf(cursor.row);
-  const int room = strips.count * strips.columns;
+  const int room = strips.room();
   if (cursor.column >= strips.firstColumn && cursor.column <= strips.firstColumn + room)
     return;
   overhang = std::max(overhang, cursor.column - (room / 2));
@@ -233,19 +235,22 @@ void CodeView::paintEvent(QPaintEvent * /*event*/) {
 /// Returns the top of the next row.
 int CodeView::paintRow(QPainter &painter, int row, int top, const Colours &colours) {
   const Strips strips = stripsOf(row);
-  overhang = std::max(overhang, static_cast<int>((*lines)[lineAt(row)].size()) -
-                                    (strips.count * strips.columns));
+  overhang = std::max(overhang, static_cast<int>((*lines)[lineAt(row)].size()) - strips.room());
   LineDecor decor;
   if (decorator)
     decorator(row, lineAt(row), colours, decor);
   const QRectF whole(0, top, viewport()->width(), strips.count * lineHeight());
   if (decor.tint.isValid())
     painter.fillRect(whole, decor.tint);
-  for (int strip = 0; strip < strips.count; ++strip)
+  for (int strip = 0; strip < strips.count; ++strip) {
+    const int indent = strip > 0 ? Strips::hang : 0;
+    const int columns = strips.columns - indent;
     paintStrip(painter,
-               {textLeft(), whole.top() + (strip * lineHeight()), strips.columns * characterWidth(),
-                1.0 * lineHeight()},
-               row, strips.firstColumn + (strip * strips.columns), strips.columns, decor, colours);
+               {textLeft() + (indent * characterWidth()), whole.top() + (strip * lineHeight()),
+                columns * characterWidth(), 1.0 * lineHeight()},
+               row, strips.firstColumn + (strip * strips.stride()) + indent, columns, decor,
+               colours);
+  }
   paintMargins(painter, whole, decor, colours);
   return qRound(whole.bottom());
 }

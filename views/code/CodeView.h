@@ -93,6 +93,11 @@ private:
     /// The column at the left edge of the first strip, and the columns in each.
     int firstColumn = 0;
     int columns = 0;
+
+    /// Strips after the first are indented by this many columns.
+    static constexpr int hang = 8;
+    int stride() const { return columns - hang; }
+    int room() const { return (count * stride()) + hang; }
   };
   Strips stripsOf(int row) const;
   int stripColumns() const;

@@ -7,6 +7,7 @@ Panel::Panel(Session &session, Selection &selection, const QString &name)
   setObjectName(name);
   setAccessibleName(name);
   setWindowTitle(name);
+  soon.setObjectName("refresh");
   soon.setSingleShot(true);
   connect(&soon, &QTimer::timeout, this, [this] {
     if (isVisible() && theSession.source())

@@ -38,7 +38,7 @@ protected:
 private:
   Session &theSession;
   Selection &theSelection;
-  QTimer soon;
+  QTimer soon{this};
 };
 
 } // namespace bufscope

@@ -6,9 +6,30 @@
 #include <QPainter>
 #include <QSvgRenderer>
 #include <QTextDocument>
+#include <QToolTip>
 
 namespace bufscope {
 namespace {
+
+/// Ends a line that does not fit with an ellipsis, and offers the whole as a tool tip.
+class ElidingLabel : public QLabel {
+  bool isCut() const {
+    return !wordWrap() && fontMetrics().horizontalAdvance(text()) > contentsRect().width();
+  }
+  void paintEvent(QPaintEvent *event) override {
+    if (!isCut())
+      return QLabel::paintEvent(event);
+    QPainter(this).drawText(
+        contentsRect(), static_cast<int>(alignment()),
+        fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+  }
+  bool event(QEvent *event) override {
+    if (event->type() != QEvent::ToolTip || !isCut())
+      return QLabel::event(event);
+    QToolTip::showText(QCursor::pos(), plainTip(text()) + toolTip(), this);
+    return true;
+  }
+};
 
 /// Takes its colour at each paint, so it follows a change of theme.
 class TintedIcon : public QIconEngine {
@@ -63,7 +84,7 @@ QWidget *bar(std::initializer_list<QWidget *> widgets) {
 }
 
 QLabel *plainLabel() {
-  auto *label = new QLabel;
+  auto *label = new ElidingLabel;
   label->setTextFormat(Qt::PlainText);
   QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   policy.setHorizontalStretch(1);

@@ -17,7 +17,6 @@ StepsPanel::StepsPanel(Session &session, Selection &selection)
   tree->setUniformRowHeights(true);
   tree->setAllColumnsShowFocus(true);
   tree->setIndentation(12);
-  tree->setTextElideMode(Qt::ElideMiddle);
   tree->header()->setStretchLastSection(false);
   tree->header()->setMinimumSectionSize(24);
   tree->header()->setResizeContentsPrecision(80);
@@ -29,6 +28,7 @@ StepsPanel::StepsPanel(Session &session, Selection &selection)
   column({tree, bar({showUnchanged})}, this);
 
   // Steps can arrive by the thousand, so the list is rebuilt only now and then.
+  throttle.setObjectName("refresh");
   throttle.setSingleShot(true);
   throttle.setInterval(60);
   connect(&throttle, &QTimer::timeout, this, &StepsPanel::requestRefresh);
@@ -84,11 +84,17 @@ void StepsPanel::rebuild() {
 }
 
 void StepsPanel::fitColumns() {
-  constexpr int narrowestName = 150;
+  constexpr int narrowestName = 130;
+  constexpr int roomyName = 220;
   int room = tree->viewport()->width();
+  tree->showColumn(StepsModel::Allocated);
   for (int section = StepsModel::Pass + 1; section < StepsModel::ColumnCount; ++section) {
     tree->resizeColumnToContents(section);
     room -= tree->columnWidth(section);
+  }
+  if (room < roomyName) {
+    room += tree->columnWidth(StepsModel::Allocated);
+    tree->hideColumn(StepsModel::Allocated);
   }
   tree->setColumnWidth(StepsModel::Pass, std::max(room, narrowestName));
 }

@@ -35,7 +35,7 @@ private:
   bool isUpdating = false;
   /// The steps that the user has folded or unfolded.
   std::map<StepId, bool> unfolded;
-  QTimer throttle;
+  QTimer throttle{this};
 };
 
 } // namespace bufscope

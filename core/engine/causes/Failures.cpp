@@ -81,7 +81,7 @@ private:
     if (step.status != Status::Cancelled)
       if (Found found = ofSkippedAnalysis())
         return found;
-    const AliasChain chain = longestChain(ir);
+    AliasChain chain = longestChain(ir);
     if (step.status == Status::Crashed || !chain.isNotable())
       return std::nullopt;
     subject = ir[chain.last.op];

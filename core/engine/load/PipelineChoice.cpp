@@ -63,7 +63,7 @@ Result<PipelineChosen> choosePipeline(const OpenRequest &request, const FileHint
     if (run)
       return PipelineChosen{
           .pipeline = *run, .reason = "the file's RUN line", .cameFromFile = true};
-    reason += " (the RUN line was passed over: " + run.error().message + ")";
+    reason += " (the RUN line is not used: " + run.error().message + ")";
   }
   return fromPreset(request.presets, std::string(defaultPreset), root, reason);
 }
