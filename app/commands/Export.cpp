@@ -13,8 +13,7 @@ namespace {
 Result<Format> formatOf(const QCommandLineParser &options) {
   if (options.isSet("format"))
     return parseFormat(options.value("format").toStdString());
-  const Result<Format> bySuffix =
-      parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
+  Result<Format> bySuffix = parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
   if (bySuffix)
     return bySuffix;
   return options.isSet("json") && !options.isSet("output") ? Format::Json : Format::Mlir;

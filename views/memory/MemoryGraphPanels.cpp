@@ -5,6 +5,8 @@
 
 #include <QLayout>
 
+#include <ranges>
+
 namespace bufscope {
 
 MemoryGraphPanel::MemoryGraphPanel(Session &session, Selection &selection, MemoryFocus &focus,
@@ -57,8 +59,8 @@ void ReusePanel::refresh() {
   MemoryGraphPanel::refresh();
   const std::vector<Prose> story = focus.story();
   details->begin();
-  for (auto paragraph = story.rbegin(); paragraph != story.rend(); ++paragraph)
-    details->paragraph(*paragraph);
+  for (const Prose &paragraph : story | std::views::reverse)
+    details->paragraph(paragraph);
   if (story.size() < 2)
     details->aside(tr("Select two buffers in turn to see why they can or cannot share."));
   details->finish();

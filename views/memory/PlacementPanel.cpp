@@ -28,6 +28,7 @@ void PlacementPanel::refresh() {
        options = focus.options()]() -> Result<std::pair<Placement, std::vector<Row>>> {
         BUFSCOPE_TRY(placement, placementAt(facts, step, options));
         std::vector<Row> rows;
+        rows.reserve(placement.changes.size());
         for (const PlacementChange &change : placement.changes)
           rows.push_back({{change.kind, change.bytes ? sizeCell(change.bytes) : Cell(),
                            "@" + change.function, change.text.plain()}});

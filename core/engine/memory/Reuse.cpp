@@ -134,8 +134,8 @@ std::vector<int> ReuseCandidates::inputsFor(Operation *alloc) const {
     if (!point->isAncestor(use->getOwner()))
       return mayRunAfter(use->getOwner(), point);
     return repeats ||
-           (first && !(use->getOwner() == first &&
-                       overwritesSafely(*use, alloc->getResult(0), /*anyLinalgOp=*/false)));
+           (first && (use->getOwner() != first ||
+                      !overwritesSafely(*use, alloc->getResult(0), /*anyLinalgOp=*/false)));
   };
   std::vector<int> inputs;
   for (const Argument &argument : arguments) {
