@@ -1,0 +1,30 @@
+// A device that runs kernels: the CUDA driver's first GPU, or a stand-in that only takes notes.
+#pragma once
+
+#include "core/model/Result.h"
+#include "core/runtime/Device.h"
+
+#include <array>
+#include <memory>
+
+namespace bufscope {
+
+class Gpu : public Device {
+public:
+  using Extent = std::array<unsigned, 3>;
+
+  bool isHost() const override { return false; }
+  virtual std::string name() const { return "no device (launches are only planned)"; }
+  virtual void *loadModule(const char * /*ptx*/) { return nullptr; }
+  virtual void *findKernel(void * /*module*/, const char * /*name*/) { return nullptr; }
+  virtual void launch(void * /*kernel*/, Extent /*blocks*/, Extent /*threads*/,
+                      unsigned /*sharedBytes*/, void ** /*arguments*/) {}
+};
+
+/// Loads the driver's library, so the runner starts without it.
+Result<std::unique_ptr<Gpu>> openCuda();
+
+/// The device that the compiled code's launches go to. Set before that code is loaded.
+void launchOn(Gpu &gpu);
+
+} // namespace bufscope

@@ -1,0 +1,131 @@
+#include "core/execute/Caller.h"
+
+namespace bufscope {
+namespace {
+
+Result<Outcome> exchange(const QString &program, QStringList arguments, const std::string &message,
+                         const Limits &limits) {
+  BUFSCOPE_TRY(request, MemoryFile::holding(message));
+  BUFSCOPE_TRY(reply, MemoryFile::holding());
+  arguments << QString::fromStdString(request.path()) << QString::fromStdString(reply.path());
+  ChildEnd end = runChild(helperPath(program), arguments, limits);
+  BUFSCOPE_TRY(answer, Mapping::of(reply.path()));
+  std::optional<Outcome> outcome = unpack<Outcome>(answer.bytes());
+  if (!outcome)
+    outcome = {.status = end.status == Status::Ok ? Status::Failed : end.status,
+               .error = end.status == Status::Ok
+                            ? "the program ended the process before it returned"
+                            : end.cause};
+  outcome->printed = std::move(end.out);
+  return std::move(*outcome);
+}
+
+Outcome orFailure(Result<Outcome> outcome) {
+  return outcome ? std::move(*outcome)
+                 : Outcome{.status = Status::Failed, .error = outcome.error().message};
+}
+
+Result<std::string> chooseEntry(const std::vector<Signature> &functions) {
+  if (std::ranges::count(functions, "main", &Signature::name) > 0)
+    return std::string("main");
+  if (functions.empty())
+    return Error{"there is no function with a body to run"};
+  auto rank = [](const Signature &function) {
+    return std::pair(function.isPublic, !function.isCalled);
+  };
+  const Signature &best = *std::ranges::max_element(functions, {}, rank);
+  if (std::ranges::count(functions, rank(best), rank) == 1)
+    return best.name;
+  std::string list;
+  for (const Signature &function : functions)
+    list += (list.empty() ? "@" : ", @") + function.name;
+  return Error{"choose the function to run (--entry) from " + list};
+}
+
+} // namespace
+
+Result<std::vector<Signature>> Caller::functionsIn(StateId state) const {
+  if (!described.contains(state)) {
+    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
+    const Outcome outcome = perform({.ir = listing->lines.text()});
+    if (outcome.status != Status::Ok)
+      return Error{outcome.error};
+    described[state] = outcome.functions;
+  }
+  return described[state];
+}
+
+Result<Signature> Caller::signatureIn(StateId state) const {
+  BUFSCOPE_TRY(functions, functionsIn(state));
+  const auto found = std::ranges::find(functions, original.name, &Signature::name);
+  if (found == functions.end())
+    return Error{"there is no function @" + original.name + " with a body at this step"};
+  if (found->isLowered)
+    for (const StateId earlier : {facts.step(facts.run().findingsStep()).after, StateId(0)})
+      if (earlier < state)
+        return signatureIn(earlier);
+  if (!found->obstacle.empty())
+    return Error{"@" + original.name + " cannot be called: " + found->obstacle};
+  return *found;
+}
+
+Result<Caller> Caller::make(const Facts &facts, StateId state, const std::string &entry,
+                            const InputRequest &inputs, const Limits &limits) {
+  Caller caller(facts, limits);
+  BUFSCOPE_TRY(written, caller.functionsIn(StateId(0)));
+  BUFSCOPE_TRY(name, entry.empty() ? chooseEntry(written)
+                                   : Result(entry.substr(entry.starts_with('@') ? 1 : 0)));
+  caller.original.name = name;
+  BUFSCOPE_TRY(now, caller.signatureIn(state));
+  const Result<Signature> atFirst = caller.signatureIn(StateId(0));
+  caller.original = atFirst ? *atFirst : now;
+  const bool hasOutParameters = now.arguments.size() > caller.original.arguments.size() &&
+                                now.results.size() < caller.original.results.size();
+  caller.firstOutParameter = (hasOutParameters ? caller.original : now).arguments.size();
+
+  BUFSCOPE_TRY(listing,
+               facts.get(ListingQuery{.state = atFirst ? StateId(0) : state, .withWeights = true}));
+  if (const OpId function = listing->findFunction(name))
+    for (const ValueId argument : listing->ops[function].arguments)
+      caller.names.push_back(listing->values[argument].name);
+  caller.names.resize(now.arguments.size(), "an out-parameter");
+  BUFSCOPE_TRY(made,
+               makeInputs(now, caller.names, caller.firstOutParameter, inputs, limits.memoryBytes));
+  caller.made = std::move(made);
+  return caller;
+}
+
+Result<Job> Caller::jobFor(StateId state) const {
+  BUFSCOPE_TRY(signature, signatureIn(state));
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
+  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  const std::size_t count = signature.arguments.size();
+  if (count != made.arrays.size() && count != firstOutParameter)
+    return Error{"a pass has changed the arguments of @" + original.name};
+  Job job{.task = Job::Task::RunOnCpu,
+          .ir = listing->lines.text(),
+          .entry = signature,
+          .call = {.inputFile = made.file.path(),
+                   .inputs = made.arrays,
+                   .firstOutParameter = firstOutParameter,
+                   .heapLimit = limits.memoryBytes}};
+  job.call.inputs.resize(count);
+  std::map<OpKey, OpId> written;
+  for (const OpId op : input->ops.ids())
+    written[input->ops[op].source] = op;
+  for (const OpInfo &op : listing->ops)
+    job.origins.add(op.source ? written[op.source] : OpId());
+  return job;
+}
+
+Outcome Caller::perform(const Job &job) const {
+  return orFailure(exchange("bufscope-executor", {}, pack(job), limits));
+}
+
+Outcome Caller::launch(const Bundle &bundle, bool onlyPlans) const {
+  return orFailure(exchange("bufscope-gpu-runner",
+                            onlyPlans ? QStringList("--plan") : QStringList(), pack(bundle),
+                            limits));
+}
+
+} // namespace bufscope

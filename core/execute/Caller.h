@@ -1,0 +1,44 @@
+// Calls one function with one set of inputs, in any state of a run.
+#pragma once
+
+#include "core/execute/Child.h"
+#include "core/execute/Inputs.h"
+#include "core/session/Facts.h"
+
+namespace bufscope {
+
+class Caller {
+public:
+  /// Chooses the function if `entry` is empty, and makes its inputs as it is in `state`.
+  static Result<Caller> make(const Facts &facts, StateId state, const std::string &entry,
+                             const InputRequest &inputs, const Limits &limits);
+
+  /// The function as the user wrote it, or as it is in the chosen state if a pass made it.
+  const Signature &source() const { return original; }
+  const std::vector<std::string> &argumentNames() const { return names; }
+  const std::vector<Stored> &inputs() const { return made.arrays; }
+
+  /// A job that runs `state` on the CPU.
+  Result<Job> jobFor(StateId state) const;
+  /// In the executor.
+  Outcome perform(const Job &job) const;
+  /// In the GPU runner. With `onlyPlans`, no GPU is used and no kernel runs.
+  Outcome launch(const Bundle &bundle, bool onlyPlans) const;
+
+  Facts facts;
+  Limits limits;
+
+private:
+  Caller(Facts facts, Limits limits) : facts(std::move(facts)), limits(std::move(limits)) {}
+  Result<std::vector<Signature>> functionsIn(StateId state) const;
+  /// As it was before any lowering to LLVM.
+  Result<Signature> signatureIn(StateId state) const;
+
+  Signature original;
+  std::vector<std::string> names;
+  std::size_t firstOutParameter = 0;
+  Inputs made;
+  mutable std::map<StateId, std::vector<Signature>> described;
+};
+
+} // namespace bufscope

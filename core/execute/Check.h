@@ -1,0 +1,52 @@
+// Compares a run with one that keeps tensor semantics, and finds the pass that made them differ.
+#pragma once
+
+#include "core/execute/Caller.h"
+#include "core/explain/Prose.h"
+
+namespace bufscope {
+
+struct Disagreement {
+  Prose text;
+  /// The op whose value is wrong, if it is not an output.
+  Ref at;
+  std::optional<Difference> difference;
+};
+
+struct Culprit {
+  /// None if the cause is not in a step, or is unknown.
+  StepId step;
+  Prose text;
+};
+
+/// Told what is being done, from the thread that does it.
+using Progress = std::function<void(const std::string &)>;
+
+class Reference {
+public:
+  /// Runs the input with a buffer of its own for every write.
+  static Result<Reference> run(const Caller &caller, Tolerance tolerance);
+
+  const Outcome &outcome() const { return expected; }
+  /// Makes `call` compare its intermediate values with the reference's.
+  void attach(Call &call) const;
+  /// Those values, for a bundle.
+  Result<std::string> valueBytes() const;
+  /// In the order computed: an intermediate value, and then the first wrong output.
+  std::vector<Disagreement> compare(const Outcome &got, const Listing &listing) const;
+  /// `state` gave wrong results. `isKnownWrong` says that it did so as the steps would run it here.
+  Culprit bisect(StateId state, bool isKnownWrong, const Progress &progress) const;
+
+private:
+  enum class Verdict : std::uint8_t { Right, Wrong, Unknown };
+  Reference(const Caller &caller, Tolerance tolerance) : caller(&caller), tolerance(tolerance) {}
+  Verdict judge(const Transition &transition, Finish finish, const Progress &progress) const;
+  std::optional<Disagreement> compareOutputs(const Outcome &got) const;
+
+  const Caller *caller;
+  Tolerance tolerance;
+  MemoryFile values;
+  Outcome expected;
+};
+
+} // namespace bufscope
