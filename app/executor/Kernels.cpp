@@ -8,6 +8,7 @@
 #include <mlir/Dialect/Func/IR/FuncOps.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/Dialect/Linalg/Transforms/Transforms.h>
+#include <mlir/Dialect/Linalg/Utils/Utils.h>
 #include <mlir/Transforms/RegionUtils.h>
 
 namespace bufscope {
@@ -244,6 +245,17 @@ private:
 };
 
 } // namespace
+
+std::string textForIree(ModuleOp module) {
+module.walk([](LinalgOp op) {
+IRRewriter rewriter(op);
+if (linalg::isElementwise(op) && !isa<linalg::GenericOp, linalg::FillOp, linalg::CopyOp, linalg::MapOp, linalg::TransposeOp, linalg::BroadcastOp>(*op))
+static_cast<void>(linalg::generalizeNamedOp(rewriter, op));
+});
+std::string text;
+llvm::raw_string_ostream(text) << module;
+return text;
+}
 
 void outlineKernels(Lowering &lowering) {
   ModuleOp module = lowering.module();

@@ -58,7 +58,9 @@ void watchBuffers(Lowering &lowering);
 void extractGlobals(Lowering &lowering);
 /// Moves each linalg op into a function, which for a GPU launches a kernel. Equal ops share one.
 void outlineKernels(Lowering &lowering);
-/// Runs all of these, and the passes down to the LLVM dialect.
+/// IREE's newer MLIR no longer has `linalg.add` and its like, so they become generics.
+std::string textForIree(mlir::ModuleOp module);
+/// Runs all of these but the last, and the passes down to the LLVM dialect.
 void lowerToLlvm(Lowering &lowering);
 
 } // namespace bufscope

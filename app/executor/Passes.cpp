@@ -43,11 +43,16 @@ std::optional<Global> contentOf(memref::GlobalOp op) {
   return global;
 }
 
-void dropTransformScripts(ModuleOp module) {
+/// What the entry does not reach need not be something that can be lowered.
+void dropUnreached(Lowering &lowering) {
+ModuleOp module = lowering.module();
   for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
     if (op.getName().getDialectNamespace() == "transform" ||
         op.hasAttr("transform.with_named_sequence"))
       op.erase();
+for (auto function : module.getOps<func::FuncOp>())
+function.setVisibility(function.getName() == lowering.job.entry.name ? SymbolTable::Visibility::Public : SymbolTable::Visibility::Private);
+lowering.run({"symbol-dce"});
 }
 
 void findEntry(Lowering &lowering) {
@@ -212,7 +217,7 @@ void lowerToLlvm(Lowering &lowering) {
                     linalg::LinalgDialect, gpu::GPUDialect, LLVM::LLVMDialect,
                     vector::VectorDialect, bufferization::BufferizationDialect,
                     math::MathDialect>();
-  dropTransformScripts(lowering.module());
+  dropUnreached(lowering);
   const bool isWatched = lowering.job.tracing != Tracing::Off && !lowering.has("llvm.call") &&
                          !lowering.has("llvm.store");
   lowering.outcome.program.isWatched = isWatched;

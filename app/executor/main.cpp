@@ -25,10 +25,10 @@ int main(int argc, char **argv) {
   const std::unique_ptr<mlir::MLIRContext> context = makeContext();
   Outcome outcome;
   Lowering lowering(*context, *job, outcome);
-  if (lowering && job->task == Job::Task::Describe)
-    outcome.functions = describeFunctions(lowering.module());
-  else
-    lowerToLlvm(lowering);
+  if (lowering && job->task == Job::Task::Describe) outcome.functions = describeFunctions(lowering.module());
+if (lowering && job->task == Job::Task::PrepareForIree) outcome.code = textForIree(lowering.module());
+if (job->task != Job::Task::RunOnCpu && !lowering.isForGpu()) _exit(deliver(outcome));
+lowerToLlvm(lowering);
 
   EntryPoint entry = nullptr;
   auto keep = [&](auto compiled, auto &place) {
@@ -37,8 +37,7 @@ int main(int argc, char **argv) {
     else
       lowering.fail(compiled.error().message);
   };
-  if (job->task != Job::Task::Describe)
-    lowering.step("compile with LLVM", [&] {
+  lowering.step("compile with LLVM", [&] {
       if (lowering.isForGpu())
         keep(compileToSharedObject(lowering.module(), outcome.program.entry), outcome.code);
       else

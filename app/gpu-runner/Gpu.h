@@ -14,11 +14,15 @@ public:
   using Extent = std::array<unsigned, 3>;
 
   bool isHost() const override { return false; }
-  virtual std::string name() const { return "no device (launches are only planned)"; }
+  bool holdsRealData() const override { return !hasSkippedKernel; }
+ virtual std::string name() const { return "no GPU"; }
   virtual void *loadModule(const char * /*ptx*/) { return nullptr; }
   virtual void *findKernel(void * /*module*/, const char * /*name*/) { return nullptr; }
   virtual void launch(void * /*kernel*/, Extent /*blocks*/, Extent /*threads*/,
-                      unsigned /*sharedBytes*/, void ** /*arguments*/) {}
+                      unsigned /*sharedBytes*/, void ** /*arguments*/) { hasSkippedKernel = true; }
+
+private:
+ bool hasSkippedKernel = false;
 };
 
 /// Loads the driver's library, so the runner starts without it.

@@ -50,7 +50,12 @@ Result<Done> runOnDevice(Execution &execution, const Caller &caller, const Job &
                          const Reference *reference) {
   const ExecutionRequest &request = execution.request;
   if (request.device->path == Path::Iree) {
-    BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, job, request.limits));
+    Job prepared = job;
+prepared.task = Job::Task::PrepareForIree;
+execution.outcome = caller.perform(prepared);
+if (execution.outcome.status != Status::Ok) return Done{};
+prepared.ir = std::move(execution.outcome.code);
+BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.limits));
     execution.outcome = std::move(ran.outcome);
     execution.peakBytes = ran.isMeasured ? Bytes(execution.outcome.trace.peakBytes) : Bytes();
     execution.plannedBytes = ran.plannedBytes;
@@ -61,7 +66,7 @@ Result<Done> runOnDevice(Execution &execution, const Caller &caller, const Job &
   } else {
     execution.outcome = caller.perform(job);
   }
-  if (request.tracing != Tracing::Off && execution.outcome.error.empty())
+  if (request.tracing != Tracing::Off && execution.outcome.error.empty() && !execution.outcome.planEndsEarly)
     execution.peakBytes = execution.outcome.trace.peakBytes;
   return Done{};
 }
@@ -181,11 +186,10 @@ std::string Execution::headline(const Run &run) const {
                                  : " after " + stepText(run.steps[request.step]) + ",");
   const std::string where =
       std::string(request.device->id) + (outcome.device.empty() ? "" : " (" + outcome.device + ")");
-  if (!outcome.hasReturned)
-    return "The run of " + what + " on " + where + " did not finish.";
+  if (!outcome.hasReturned && !outcome.planEndsEarly) return "The run of " + what + " on " + where + " did not finish.";
   if (request.onlyCompiles)
     return "Compiled " + what + " to " + counted(std::ssize(outcome.kernels), "kernel", "kernels") +
-           ". None was run.";
+           ". None was run." + (outcome.planEndsEarly ? " The plan ends where the host reads what a kernel has computed." : "");
   return "Ran " + what + " on " + where + " in " + timeText(outcome.seconds) + ".";
 }
 

@@ -22,7 +22,9 @@ public:
   virtual ~Device() = default;
 
   virtual bool isHost() const { return true; }
-  /// 0 if there is no room.
+  /// False once work has only been planned, and not done.
+ virtual bool holdsRealData() const { return true; }
+ /// 0 if there is no room.
   virtual Address allocate(std::int64_t bytes);
   virtual void release(Address address);
   virtual void read(void *to, Address from, std::int64_t bytes);

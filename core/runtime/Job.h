@@ -110,7 +110,7 @@ enum class Finish : std::uint8_t {
 enum class Tracing : std::uint8_t { Off, Buffers, EveryAccess };
 
 struct Job {
-  enum class Task : std::uint8_t { Describe, RunOnCpu, CompileForCuda };
+  enum class Task : std::uint8_t { Describe, RunOnCpu, CompileForCuda, PrepareForIree };
   Task task = Task::Describe;
   std::string ir;
   Signature entry;
@@ -226,7 +226,7 @@ struct Outcome {
   std::vector<Signature> functions;
   std::vector<LoweringStep> lowering;
 
-  /// For CUDA: the host's side as a shared object, with the kernels inside it.
+  /// For CUDA: the host's side as a shared object, with the kernels inside it. For IREE: the IR.
   std::string code;
   Program program;
   std::vector<Kernel> kernels;
@@ -241,6 +241,8 @@ struct Outcome {
   Trace trace;
   std::vector<Fault> faults;
   std::vector<Launch> launches;
+ /// With no GPU, launches are known only until the host reads what a kernel has computed.
+ bool planEndsEarly = false;
   std::map<std::uint64_t, Stored> recorded;
   std::int64_t comparedValues = 0;
   /// The first, in the order computed.
@@ -248,7 +250,7 @@ struct Outcome {
 
   void serialize(auto &archive) {
     archive(status, error, errorOp, functions, lowering, code, program, kernels, device,
-            hasReturned, seconds, results, changed, printed, trace, faults, launches, recorded,
+            hasReturned, seconds, results, changed, printed, trace, faults, launches, planEndsEarly, recorded,
             comparedValues, wrongValue);
   }
 };

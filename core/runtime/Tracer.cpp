@@ -12,8 +12,7 @@ constexpr std::size_t mostQuarantinedBlocks = 4096;
 
 Tracer::Tracer(Device &device, const Program &program, std::int64_t heapLimit, Outcome &outcome,
                std::function<void()> stop)
-    : device(device), program(program), heapLimit(heapLimit), outcome(outcome),
-      stop(std::move(stop)) {}
+    : stop(std::move(stop)), device(device), program(program), heapLimit(heapLimit), outcome(outcome) {}
 
 Tracer::Block *Tracer::find(Address address) {
   auto found = blocks.upper_bound(address);

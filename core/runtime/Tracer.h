@@ -53,6 +53,7 @@ public:
 
   OpId currentOp;
   Address stackTop = 0;
+ std::function<void()> stop;
 
 private:
   struct Range {
@@ -71,7 +72,6 @@ private:
   const Program &program;
   std::int64_t heapLimit;
   Outcome &outcome;
-  std::function<void()> stop;
   std::map<Address, Block> blocks;
   /// Freed blocks are held back for a while, so that a late use still finds them.
   std::deque<Address> quarantine;

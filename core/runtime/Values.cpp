@@ -10,7 +10,7 @@ Result<Values> Values::open(const Call &call, Outcome &outcome) {
 }
 
 void Values::take(const Watch &watch, const std::function<Array()> &read) {
-  if (++runs[watch.key] > 1)
+  if (call.values == Call::Values::Ignore || ++runs[watch.key] > 1)
     return;
   if (call.values == Call::Values::Record) {
     const Array value = read();
