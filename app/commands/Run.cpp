@@ -23,7 +23,7 @@ constexpr std::size_t shownFindings = 20;
 Result<ExecutionRequest> readRequest(const QCommandLineParser &options) {
   ExecutionRequest request{
       .entry = options.value(options.isSet("entry") ? "entry" : "function").toStdString(),
-      .chip = options.value("chip"),
+      .chip = options.isSet("chip") ? options.value("chip") : qEnvironmentVariable("BUFSCOPE_CHIP"),
       .inputs = {options.values("input")},
       .checks = options.isSet("check"),
       .keepsLoweredText = options.isSet("lowering") && options.isSet("json"),
@@ -84,7 +84,7 @@ std::string tablesText(const Execution &execution, const QCommandLineParser &opt
   TextTable lowering({"added step", ">time"});
   if (options.isSet("trace"))
     for (const EventTotal &total : outcome.trace.totals)
-      trace.add({std::string(eventId(total.kind)), execution.refer(total.op).label,
+      trace.add({std::string(eventId(total.kind)), execution.valueName(total),
                  lineText(execution.refer(total.op)), numberText(total.count),
                  numberText(total.bytes)});
   if (options.isSet("trace") || options.isSet("emit"))
@@ -106,8 +106,7 @@ Result<std::string> reportText(const Invocation &call, const Execution &executio
   std::string text = printed + (printed.empty() ? "" : "\n") +
                      execution.headline(call.facts.run()) + "\n" + execution.memoryText() + "\n";
   if (execution.check)
-    text += (execution.check->passed ? "The check passed. " : "The check FAILED. ") +
-            execution.check->summary + "\n";
+    text += execution.check->text() + "\n";
   auto rest = [](std::size_t count, std::size_t shown, const char *what) {
     return count > shown
                ? "\n" + std::to_string(count - shown) + " more " + what + " are in --json.\n"
@@ -170,11 +169,8 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
 
 std::string devicesText() {
   TextTable table({"device", "runs", "here"});
-  for (const DeviceKind &kind : deviceKinds()) {
-    const Result<std::string> found = probe(kind, {});
-    table.add({std::string(kind.id), std::string(kind.description),
-               found ? *found : "missing: " + found.error().message});
-  }
+  for (const DeviceKind &kind : deviceKinds())
+    table.add({std::string(kind.id), std::string(kind.description), presenceText(kind)});
   return table.text();
 }
 

@@ -247,14 +247,16 @@ private:
 } // namespace
 
 std::string textForIree(ModuleOp module) {
-module.walk([](LinalgOp op) {
-IRRewriter rewriter(op);
-if (linalg::isElementwise(op) && !isa<linalg::GenericOp, linalg::FillOp, linalg::CopyOp, linalg::MapOp, linalg::TransposeOp, linalg::BroadcastOp>(*op))
-static_cast<void>(linalg::generalizeNamedOp(rewriter, op));
-});
-std::string text;
-llvm::raw_string_ostream(text) << module;
-return text;
+  module.walk([](LinalgOp op) {
+    IRRewriter rewriter(op);
+    if (linalg::isElementwise(op) &&
+        !isa<linalg::GenericOp, linalg::FillOp, linalg::CopyOp, linalg::MapOp, linalg::TransposeOp,
+             linalg::BroadcastOp>(*op))
+      static_cast<void>(linalg::generalizeNamedOp(rewriter, op));
+  });
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
 }
 
 void outlineKernels(Lowering &lowering) {

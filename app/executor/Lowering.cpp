@@ -2,6 +2,7 @@
 
 #include "core/engine/ir/Numbering.h"
 
+#include <llvm/Support/xxhash.h>
 #include <mlir/Dialect/Arith/Utils/Utils.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
 #include <mlir/Dialect/LLVMIR/LLVMDialect.h>
@@ -137,6 +138,9 @@ void Lowering::step(StringRef name, function_ref<void()> work) {
     module().print(
         stream,
         OpPrintingFlags().elideLargeElementsAttrs().elideLargeResourceString(64).assumeVerified());
+    const std::uint64_t hash = llvm::xxh3_64bits(done.text);
+    if (std::exchange(lastText, hash) == hash)
+      done.text.clear();
   }
 }
 

@@ -40,6 +40,7 @@ private:
   mlir::ScopedDiagnosticHandler handler;
   std::string complaint;
   OpId complaintAt;
+  std::uint64_t lastText = 0;
 };
 
 /// The op of the job's IR that a location descends from.

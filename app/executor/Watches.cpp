@@ -7,6 +7,7 @@
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
 #include <mlir/Dialect/Arith/Utils/Utils.h>
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
+#include <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
 #include <mlir/Dialect/GPU/IR/GPUDialect.h>
 #include <mlir/Dialect/Linalg/Transforms/Transforms.h>
@@ -50,7 +51,8 @@ public:
       builder.setInsertionPointAfter(op);
       show(buffer->target,
            {.role = buffer->kind == AllocationKind::Alloc ? Role::Allocated : Role::OnStack});
-    } else if (freedBy(op) || (isa<CallOpInterface, LoopLikeOpInterface>(op) && !mayRepeat(op))) {
+    } else if (freedBy(op) ||
+               (isa<CallOpInterface, LoopLikeOpInterface, cf::AssertOp>(op) && !mayRepeat(op))) {
       call("bufscopeAt", {number(id.index())});
     }
     if (auto caller = dyn_cast<func::CallOp>(op))

@@ -25,10 +25,13 @@ int main(int argc, char **argv) {
   const std::unique_ptr<mlir::MLIRContext> context = makeContext();
   Outcome outcome;
   Lowering lowering(*context, *job, outcome);
-  if (lowering && job->task == Job::Task::Describe) outcome.functions = describeFunctions(lowering.module());
-if (lowering && job->task == Job::Task::PrepareForIree) outcome.code = textForIree(lowering.module());
-if (job->task != Job::Task::RunOnCpu && !lowering.isForGpu()) _exit(deliver(outcome));
-lowerToLlvm(lowering);
+  if (lowering && job->task == Job::Task::Describe)
+    outcome.functions = describeFunctions(lowering.module());
+  if (lowering && job->task == Job::Task::PrepareForIree)
+    outcome.code = textForIree(lowering.module());
+  if (job->task != Job::Task::RunOnCpu && !lowering.isForGpu())
+    _exit(deliver(outcome));
+  lowerToLlvm(lowering);
 
   EntryPoint entry = nullptr;
   auto keep = [&](auto compiled, auto &place) {
@@ -38,11 +41,11 @@ lowerToLlvm(lowering);
       lowering.fail(compiled.error().message);
   };
   lowering.step("compile with LLVM", [&] {
-      if (lowering.isForGpu())
-        keep(compileToSharedObject(lowering.module(), outcome.program.entry), outcome.code);
-      else
-        keep(compileForHost(lowering.module(), outcome.program.entry), entry);
-    });
+    if (lowering.isForGpu())
+      keep(compileToSharedObject(lowering.module(), outcome.program.entry), outcome.code);
+    else
+      keep(compileForHost(lowering.module(), outcome.program.entry), entry);
+  });
   if (!entry)
     _exit(deliver(outcome));
   const Program program = std::exchange(outcome.program, {.isWatched = outcome.program.isWatched});

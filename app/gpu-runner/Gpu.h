@@ -15,14 +15,16 @@ public:
 
   bool isHost() const override { return false; }
   bool holdsRealData() const override { return !hasSkippedKernel; }
- virtual std::string name() const { return "no GPU"; }
+  virtual std::string name() const { return "no GPU"; }
   virtual void *loadModule(const char * /*ptx*/) { return nullptr; }
   virtual void *findKernel(void * /*module*/, const char * /*name*/) { return nullptr; }
   virtual void launch(void * /*kernel*/, Extent /*blocks*/, Extent /*threads*/,
-                      unsigned /*sharedBytes*/, void ** /*arguments*/) { hasSkippedKernel = true; }
+                      unsigned /*sharedBytes*/, void ** /*arguments*/) {
+    hasSkippedKernel = true;
+  }
 
 private:
- bool hasSkippedKernel = false;
+  bool hasSkippedKernel = false;
 };
 
 /// Loads the driver's library, so the runner starts without it.

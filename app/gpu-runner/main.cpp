@@ -56,8 +56,8 @@ int summarize(const Outcome &outcome, const Bundle &bundle, bool isPlan) {
     std::cout << faultId(fault.kind) << " at op " << fault.op.toInt() << " " << fault.detail
               << "\n";
   if (outcome.planEndsEarly)
- std::cout << "the plan ends where the host reads what a kernel has computed\n";
- if (!outcome.error.empty())
+    std::cout << "the plan ends where the host reads what a kernel has computed\n";
+  if (!outcome.error.empty())
     std::cout << "error: " << outcome.error << "\n";
   if (isPlan || outcome.status != Status::Ok)
     return outcome.status == Status::Ok ? 0 : 1;

@@ -63,4 +63,9 @@ Result<std::string> probe(const DeviceKind &kind, const Limits &limits) {
   return listed.out.substr(0, listed.out.find('\n'));
 }
 
+std::string presenceText(const DeviceKind &kind) {
+  const Result<std::string> found = probe(kind, {.seconds = 20});
+  return found ? *found : "missing: " + found.error().message;
+}
+
 } // namespace bufscope

@@ -25,6 +25,9 @@ Result<const DeviceKind *> deviceNamed(const std::string &id);
 /// The name of the device, or what to install to get one.
 Result<std::string> probe(const DeviceKind &kind, const Limits &limits);
 
+/// The same, for a list of all devices.
+std::string presenceText(const DeviceKind &kind);
+
 /// Looks in the `iree` folder beside that of bufscope's binary, and then on PATH.
 Result<QString> findIreeTool(const QString &name);
 

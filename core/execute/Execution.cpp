@@ -51,11 +51,12 @@ Result<Done> runOnDevice(Execution &execution, const Caller &caller, const Job &
   const ExecutionRequest &request = execution.request;
   if (request.device->path == Path::Iree) {
     Job prepared = job;
-prepared.task = Job::Task::PrepareForIree;
-execution.outcome = caller.perform(prepared);
-if (execution.outcome.status != Status::Ok) return Done{};
-prepared.ir = std::move(execution.outcome.code);
-BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.limits));
+    prepared.task = Job::Task::PrepareForIree;
+    execution.outcome = caller.perform(prepared);
+    if (execution.outcome.status != Status::Ok)
+      return Done{};
+    prepared.ir = std::move(execution.outcome.code);
+    BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.limits));
     execution.outcome = std::move(ran.outcome);
     execution.peakBytes = ran.isMeasured ? Bytes(execution.outcome.trace.peakBytes) : Bytes();
     execution.plannedBytes = ran.plannedBytes;
@@ -66,7 +67,8 @@ BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.l
   } else {
     execution.outcome = caller.perform(job);
   }
-  if (request.tracing != Tracing::Off && execution.outcome.error.empty() && !execution.outcome.planEndsEarly)
+  if (request.tracing != Tracing::Off && execution.outcome.error.empty() &&
+      !execution.outcome.planEndsEarly)
     execution.peakBytes = execution.outcome.trace.peakBytes;
   return Done{};
 }
@@ -179,6 +181,17 @@ Ref Execution::refer(OpId op) const {
   return listing->ops.contains(op) ? refTo(*listing, op) : Ref();
 }
 
+std::string Execution::valueName(const EventTotal &total) const {
+  if (!listing->ops.contains(total.op))
+    return {};
+  const OpInfo &op = listing->ops[total.op];
+  if (op.label.starts_with('%') || op.operands.empty())
+    return op.label;
+  return listing
+      ->values[total.kind == BufferEvent::Kind::Free ? op.operands.front() : op.operands.back()]
+      .name;
+}
+
 std::string Execution::headline(const Run &run) const {
   const std::string what =
       "@" + entry.name +
@@ -186,10 +199,14 @@ std::string Execution::headline(const Run &run) const {
                                  : " after " + stepText(run.steps[request.step]) + ",");
   const std::string where =
       std::string(request.device->id) + (outcome.device.empty() ? "" : " (" + outcome.device + ")");
-  if (!outcome.hasReturned && !outcome.planEndsEarly) return "The run of " + what + " on " + where + " did not finish.";
+  if (!outcome.hasReturned && !outcome.planEndsEarly)
+    return "The run of " + what + " on " + where + " did not finish.";
   if (request.onlyCompiles)
     return "Compiled " + what + " to " + counted(std::ssize(outcome.kernels), "kernel", "kernels") +
-           ". None was run." + (outcome.planEndsEarly ? " The plan ends where the host reads what a kernel has computed." : "");
+           ". None was run." +
+           (outcome.planEndsEarly
+                ? " The plan ends where the host reads what a kernel has computed."
+                : "");
   return "Ran " + what + " on " + where + " in " + timeText(outcome.seconds) + ".";
 }
 

@@ -38,6 +38,10 @@ struct CheckResult {
   std::string summary;
   std::optional<Difference> firstDifference;
   StepId culprit;
+
+  std::string text() const {
+    return (passed ? "The check passed. " : "The check FAILED. ") + summary;
+  }
 };
 
 struct NamedArray {
@@ -67,6 +71,8 @@ struct Execution {
   std::string memoryText() const;
   /// An op that the outcome names; nothing if it is not known.
   Ref refer(OpId op) const;
+  /// The buffer that is allocated, freed or copied into.
+  std::string valueName(const EventTotal &total) const;
 };
 
 /// An error is one in the request. What goes wrong in the program is among the findings.

@@ -90,7 +90,8 @@ QJsonObject executionJson(const Facts &facts, const Execution &execution, bool w
   const Outcome &outcome = execution.outcome;
   auto at = [&](OpId op, QJsonObject object) {
     const Ref ref = execution.refer(op);
-    object["value"] = ref ? toJson(ref.label) : QJsonValue();
+    if (!object.contains("value"))
+      object["value"] = ref ? toJson(ref.label) : QJsonValue();
     object["line"] = lineJson(ref.pos);
     return object;
   };
@@ -113,12 +114,14 @@ QJsonObject executionJson(const Facts &facts, const Execution &execution, bool w
     document["check"] = checkJson(execution, run);
   document["trace"] = mapped(outcome.trace.totals, [&](const EventTotal &total) {
     return at(total.op, {{"kind", toJson(eventId(total.kind))},
+                         {"value", toJson(execution.valueName(total))},
                          {"count", qint64{total.count}},
                          {"bytes", qint64{total.bytes}}});
   });
   if (withEvents)
     document["events"] = mapped(outcome.trace.events, [&](const BufferEvent &event) {
       return at(event.op, {{"kind", toJson(eventId(event.kind))},
+                           {"value", toJson(execution.valueName({event.kind, event.op}))},
                            {"bytes", qint64{event.bytes}},
                            {"liveBytes", qint64{event.liveBytes}}});
     });

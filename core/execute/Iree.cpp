@@ -93,7 +93,7 @@ bool isDynamic(const Parameter &parameter) {
 Result<IreeOutcome> runWithIree(const DeviceKind &device, const QString &chip, const Job &job,
                                 const Limits &limits) {
   if (device.target == "hip" && chip.isEmpty())
-    return Error{"name the AMD GPU to compile for with --chip, such as gfx1100"};
+    return Error{"name the AMD GPU to compile for with --chip or BUFSCOPE_CHIP, such as gfx1100"};
   BUFSCOPE_TRY(compiler, findIreeTool("iree-compile"));
   BUFSCOPE_TRY(runner, findIreeTool("iree-run-module"));
   Files files;

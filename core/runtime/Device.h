@@ -23,8 +23,8 @@ public:
 
   virtual bool isHost() const { return true; }
   /// False once work has only been planned, and not done.
- virtual bool holdsRealData() const { return true; }
- /// 0 if there is no room.
+  virtual bool holdsRealData() const { return true; }
+  /// 0 if there is no room.
   virtual Address allocate(std::int64_t bytes);
   virtual void release(Address address);
   virtual void read(void *to, Address from, std::int64_t bytes);

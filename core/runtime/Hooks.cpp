@@ -57,14 +57,14 @@ void bufscopeFree(Address address) { running()->tracer.free(address); }
 /// The host's side of a GPU program loads and stores through these two.
 void bufscopeLoad(void *to, Address from, std::int64_t bytes) {
   Running &run = *running();
-if (!run.tracer.find(from)) {
-std::memcpy(to, pointerTo(from), bytes);
-} else if (run.device.holdsRealData()) {
-run.device.read(to, from, bytes);
-} else {
-run.outcome.planEndsEarly = true;
-run.tracer.stop();
-}
+  if (!run.tracer.find(from)) {
+    std::memcpy(to, pointerTo(from), bytes);
+  } else if (run.device.holdsRealData()) {
+    run.device.read(to, from, bytes);
+  } else {
+    run.outcome.planEndsEarly = true;
+    run.tracer.stop();
+  }
 }
 
 void bufscopeStore(const void *from, Address to, std::int64_t bytes) {

@@ -172,7 +172,9 @@ struct EventTotal {
   OpId op;
   std::int64_t count = 0;
   std::int64_t bytes = 0;
-  void serialize(auto &archive) { archive(kind, op, count, bytes); }
+  /// On the heap, just after any of them.
+  std::int64_t mostLiveBytes = 0;
+  void serialize(auto &archive) { archive(kind, op, count, bytes, mostLiveBytes); }
 };
 
 struct Trace {
@@ -241,8 +243,8 @@ struct Outcome {
   Trace trace;
   std::vector<Fault> faults;
   std::vector<Launch> launches;
- /// With no GPU, launches are known only until the host reads what a kernel has computed.
- bool planEndsEarly = false;
+  /// With no GPU, launches are known only until the host reads what a kernel has computed.
+  bool planEndsEarly = false;
   std::map<std::uint64_t, Stored> recorded;
   std::int64_t comparedValues = 0;
   /// The first, in the order computed.
@@ -250,8 +252,8 @@ struct Outcome {
 
   void serialize(auto &archive) {
     archive(status, error, errorOp, functions, lowering, code, program, kernels, device,
-            hasReturned, seconds, results, changed, printed, trace, faults, launches, planEndsEarly, recorded,
-            comparedValues, wrongValue);
+            hasReturned, seconds, results, changed, printed, trace, faults, launches, planEndsEarly,
+            recorded, comparedValues, wrongValue);
   }
 };
 

@@ -12,7 +12,8 @@ constexpr std::size_t mostQuarantinedBlocks = 4096;
 
 Tracer::Tracer(Device &device, const Program &program, std::int64_t heapLimit, Outcome &outcome,
                std::function<void()> stop)
-    : stop(std::move(stop)), device(device), program(program), heapLimit(heapLimit), outcome(outcome) {}
+    : stop(std::move(stop)), device(device), program(program), heapLimit(heapLimit),
+      outcome(outcome) {}
 
 Tracer::Block *Tracer::find(Address address) {
   auto found = blocks.upper_bound(address);
@@ -52,6 +53,7 @@ const EventTotal &Tracer::note(BufferEvent::Kind kind, std::int64_t bytes) {
                             : trace.totals[position->second];
   ++total.count;
   total.bytes += bytes;
+  total.mostLiveBytes = std::max(total.mostLiveBytes, liveBytes);
   return total;
 }
 

@@ -53,7 +53,7 @@ public:
 
   OpId currentOp;
   Address stackTop = 0;
- std::function<void()> stop;
+  std::function<void()> stop;
 
 private:
   struct Range {
