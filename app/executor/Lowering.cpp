@@ -147,6 +147,8 @@ void Lowering::step(StringRef name, function_ref<void()> work) {
 bool Lowering::runOn(ModuleOp target, StringRef pass) {
   PassManager manager(target.getContext(), ModuleOp::getOperationName(),
                       OpPassManager::Nesting::Implicit);
+  // A scope is invalid from when its loops become blocks until it is lowered itself.
+  manager.enableVerifier(!has("memref.alloca_scope"));
   llvm::raw_string_ostream errors(complaint);
   return succeeded(parsePassPipeline(pass, manager, errors)) && succeeded(manager.run(target));
 }

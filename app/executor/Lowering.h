@@ -57,6 +57,7 @@ void watchRestrictBuffers(Lowering &lowering);
 void watchBuffers(Lowering &lowering);
 /// Takes globals out of the code, so that LLVM never sees a weight.
 void extractGlobals(Lowering &lowering);
+void expandSoftmax(mlir::ModuleOp module);
 /// Moves each linalg op into a function, which for a GPU launches a kernel. Equal ops share one.
 void outlineKernels(Lowering &lowering);
 /// IREE's newer MLIR no longer has `linalg.add` and its like, so they become generics.

@@ -237,6 +237,8 @@ void lowerToLlvm(Lowering &lowering) {
   lowering.step("take out globals", [&] { extractGlobals(lowering); });
   if (lowering.isForGpu())
     lowering.step("move buffers to the GPU", [&] { keepOffTheHost(lowering); });
+  if (lowering.has("linalg.softmax"))
+    lowering.step("expand softmax", [&] { expandSoftmax(lowering.module()); });
   lowering.step("outline kernels", [&] { outlineKernels(lowering); });
   runIf("linalg.", {"convert-linalg-to-loops"});
   // Without unrolling, each transfer would put a buffer on the stack.

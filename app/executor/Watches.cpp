@@ -57,7 +57,8 @@ public:
     }
     if (auto caller = dyn_cast<func::CallOp>(op))
       watchForeignCall(caller);
-    else if (buffer ? buffer->source != nullptr : isAccess || isa<linalg::LinalgOp>(op))
+    else if (buffer ? buffer->source != nullptr
+                    : isAccess || isa<linalg::LinalgOp, linalg::SoftmaxOp>(op))
       watchEffects(op, buffer || !isAccess || !mayRepeat(op) ||
                            lowering.job.tracing == Tracing::EveryAccess);
     if (buffer && buffer->source)

@@ -18,7 +18,8 @@ QStringList wordsOf(const std::string &printed) {
 }
 
 std::optional<Difference> printedDiffers(const std::string &got, const std::string &expected,
-                                         Tolerance tolerance) {
+                                         const std::string &expectedAgain, Tolerance tolerance) {
+  const QStringList again = wordsOf(expectedAgain);
   const QStringList mine = wordsOf(got);
   const QStringList theirs = wordsOf(expected);
   // Six digits are printed, and the type is not.
@@ -26,7 +27,7 @@ std::optional<Difference> printedDiffers(const std::string &got, const std::stri
   for (qsizetype i = 0; i < std::max(mine.size(), theirs.size()); ++i) {
     const QString is = mine.value(i, "missing");
     const QString want = theirs.value(i, "nothing");
-    if (is == want)
+    if (is == want || again.value(i, "nothing") != want)
       continue;
     bool isNumber = false;
     bool wantsNumber = false;
@@ -76,8 +77,24 @@ Result<Reference> Reference::run(const Caller &caller, Tolerance tolerance) {
   job.call.values = Call::Values::Record;
   job.call.valueFile = values.path();
   reference.expected = caller.perform(job);
+  reference.printedAgain = reference.expected.printed;
   return reference;
 }
+
+bool Reference::repeat() {
+  Result<Job> job = caller->jobFor(StateId(0));
+  if (!job)
+    return false;
+  job->finish = Finish::Reference;
+  attach(job->call);
+  const Outcome again = caller->perform(*job);
+  if (!again.hasReturned)
+    return false;
+  printedAgain = again.printed;
+  return !again.wrongValue && !compareOutputs(again);
+}
+
+bool Reference::printsVary() const { return wordsOf(printedAgain) != wordsOf(expected.printed); }
 
 void Reference::attach(Call &call) const {
   call.values = Call::Values::Compare;
@@ -128,7 +145,8 @@ std::optional<Disagreement> Reference::compareOutputs(const Outcome &got) const 
     if (auto mismatch = arrayDiffers(what, got.changed.at(i), expected.changed.at(i), tolerance))
       return mismatch;
   }
-  if (const auto difference = printedDiffers(got.printed, expected.printed, tolerance))
+  if (const auto difference =
+          printedDiffers(got.printed, expected.printed, printedAgain, tolerance))
     return Disagreement{say("The printed output ", difference->text(), "."), {}, difference};
   return std::nullopt;
 }

@@ -28,6 +28,10 @@ public:
   static Result<Reference> run(const Caller &caller, Tolerance tolerance);
 
   const Outcome &outcome() const { return expected; }
+  /// Runs it again, and returns whether it agrees with itself. Printed words that change between
+  /// the two runs, such as times, are no longer compared.
+  bool repeat();
+  bool printsVary() const;
   /// Makes `call` compare its intermediate values with the reference's.
   void attach(Call &call) const;
   /// Those values, for a bundle.
@@ -47,6 +51,7 @@ private:
   Tolerance tolerance;
   MemoryFile values;
   Outcome expected;
+  std::string printedAgain;
 };
 
 } // namespace bufscope

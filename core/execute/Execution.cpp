@@ -121,7 +121,12 @@ void noteWeakOutputs(Execution &execution, const Outcome &expected) {
     note("The function returns, changes and prints nothing, so the check proves little.");
 }
 
-void check(Execution &execution, const Caller &caller, const Reference &reference,
+bool hasTensors(const Listing &listing) {
+  return std::ranges::any_of(
+      listing.values, [](const ValueInfo &value) { return value.type.starts_with("tensor<"); });
+}
+
+void check(Execution &execution, const Caller &caller, Reference &reference,
            const Progress &progress) {
   const Outcome &expected = reference.outcome();
   CheckResult &result = execution.check.emplace();
@@ -139,17 +144,25 @@ void check(Execution &execution, const Caller &caller, const Reference &referenc
     return;
   }
   result.summary = checkSummary(execution.outcome, expected, execution.request.tolerance);
-  const std::vector<Disagreement> mismatches =
-      reference.compare(execution.outcome, *execution.listing);
+  std::vector<Disagreement> mismatches = reference.compare(execution.outcome, *execution.listing);
+  if (!mismatches.empty()) {
+    progress("running the reference again");
+    if (!reference.repeat()) {
+      result.summary = "Nothing can be concluded, since two runs of the reference do not agree.";
+      return;
+    }
+    result.summary +=
+        reference.printsVary()
+            ? " Printed words that differ between two runs of the reference were left out."
+            : "";
+    mismatches = reference.compare(execution.outcome, *execution.listing);
+  }
   result.passed = mismatches.empty();
   if (result.passed)
     return noteWeakOutputs(execution, expected);
 
   const bool isKnownWrong =
-      execution.request.device->path == Path::Host &&
-      std::ranges::none_of(execution.listing->values, [](const ValueInfo &value) {
-        return value.type.starts_with("tensor<");
-      });
+      execution.request.device->path == Path::Host && !hasTensors(*execution.listing);
   const Culprit culprit = reference.bisect(execution.listing->state, isKnownWrong, progress);
   Prose text;
   for (const Disagreement &mismatch : mismatches)
@@ -240,6 +253,9 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
   const Path path = request.device->path;
   if (!request.step)
     request.step = path == Path::Iree ? StepId(0) : facts.run().lastStep();
+  // A step that did not finish has left the IR as it was.
+  if (isFault(facts.step(request.step).status))
+    request.step = facts.run().stepThatMade(facts.step(request.step).after);
   if (request.onlyCompiles && path != Path::Cuda)
     return Error{"only a program for the device cuda can be compiled without running it"};
   BUFSCOPE_TRY(deviceName, request.onlyCompiles || path == Path::Host
@@ -278,6 +294,11 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
   for (const Fault &fault : outcome.faults)
     if (fault.kind != Fault::Kind::Leak || request.tracing != Tracing::Off)
       execution.findings.push_back(describe(fault, *listing, caller.argumentNames()));
+  if (path != Path::Iree && hasTensors(*listing))
+    execution.findings.push_back(
+        {"still-tensors", Severity::Note,
+         "This step still has tensors, so bufscope bufferized them itself. Their buffers need not "
+         "be those that your pipeline makes."});
   if (reference && !request.onlyCompiles)
     check(execution, caller, *reference, progress);
   std::ranges::stable_sort(execution.findings, {}, [](const RunFinding &finding) {

@@ -4,6 +4,7 @@
 #include "core/runtime/Values.h"
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstring>
@@ -21,11 +22,16 @@ Running *current = nullptr;
 constexpr std::size_t realStackBytes = std::size_t{256} << 20U;
 
 void onSignal(int signal, siginfo_t *info, void * /*context*/) {
+  // If the program has wrecked the heap, reporting may hang.
+  alarm(5);
+  // All threads of a kernel may crash at once, and one report is enough.
+  static std::atomic_flag isReporting;
+  while (isReporting.test_and_set())
+    pause();
   Tracer &tracer = current->tracer;
   const Address address = addressOf(info->si_addr);
   const Tracer::Block *block = signal == SIGSEGV ? tracer.find(address) : nullptr;
-  // If the program has wrecked the heap, reporting may hang.
-  alarm(5);
+
   current->outcome.status = Status::Crashed;
   if (block && block->kind == Tracer::Block::Kind::Constant)
     tracer.fail({.kind = Fault::Kind::ConstantWritten, .amount = block->bytes});

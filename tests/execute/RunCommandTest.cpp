@@ -111,6 +111,29 @@ private Q_SLOTS:
     }
   }
 
+  void lowersWhatMlirCannot() {
+    const QJsonObject shares =
+        runJsonOf({"-", "--check", "--input", "2x2xf32=1000 1000 -1000 5"}, R"(
+      func.func @f(%a: tensor<2x2xf32>) -> tensor<2x2xf32> {
+        %e = tensor.empty() : tensor<2x2xf32>
+        %s = linalg.softmax dimension(1) ins(%a : tensor<2x2xf32>) outs(%e : tensor<2x2xf32>) -> tensor<2x2xf32>
+        return %s : tensor<2x2xf32>
+      })");
+    VERIFY_PASSES(shares);
+    QCOMPARE(valuesOf(shares), "[0.5,0.5,0,1]");
+    const QJsonObject packed = runAsIs(R"(
+      func.func @f(%a: tensor<2x3xi8>, %pad: i8) -> (tensor<2x2x2xi8>, tensor<2x3xi8>) {
+        %e = tensor.empty() : tensor<2x2x2xi8>
+        %p = linalg.pack %a padding_value(%pad : i8) outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2] into %e : tensor<2x3xi8> -> tensor<2x2x2xi8>
+        %e2 = tensor.empty() : tensor<2x3xi8>
+        %u = linalg.unpack %p outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2] into %e2 : tensor<2x2x2xi8> -> tensor<2x3xi8>
+        return %p, %u : tensor<2x2x2xi8>, tensor<2x3xi8>
+      })",
+                                       {"--input", "1 2 3 4 5 6", "--input", "9"});
+    QCOMPARE(valuesOf(packed, 0), "[1,2,4,5,3,9,6,9]");
+    QCOMPARE(valuesOf(packed, 1), "[1,2,3,4,5,6]");
+  }
+
   void randomInputsFollowTheSeed() {
     const QByteArray ir = doubling("f32", "arith.addf");
     const QByteArray first = valuesOf(runJsonOf({"-", "--seed", "1"}, ir), 1);
@@ -315,6 +338,23 @@ private Q_SLOTS:
     VERIFY_HAS(wrong["text"].toString(), "%sum: it is 1 at [0], and should be 3");
     QCOMPARE(wrong["line"], 10);
     QCOMPARE(wrong["pass"], "one-shot-bufferize");
+  }
+
+  void blamesNoPassForAClock() {
+    const QByteArray clock = "func.func private @rtclock() -> f64\n"
+                             "func.func @f() -> i64 {\n"
+                             "  %t = call @rtclock() : () -> f64\n"
+                             "  %bits = arith.bitcast %t : f64 to i64\n"
+                             "  %one = arith.constant 1 : i64\n"
+                             "  vector.print %bits : i64\n"
+                             "  return RESULT : i64\n}";
+    const QJsonObject printed =
+        runJsonOf({"-", "--check"}, QByteArray(clock).replace("RESULT", "%one"));
+    VERIFY_PASSES(printed);
+    const QJsonObject returned =
+        runJsonOf({"-", "--check"}, QByteArray(clock).replace("RESULT", "%bits"));
+    VERIFY_HAS(returned["check"]["text"].toString(), "do not agree");
+    QVERIFY(returned["check"]["culprit"].isNull());
   }
 
   void theReferenceSurvivesCalls() {

@@ -50,7 +50,6 @@ bool isExecuting() {
 
 RunPanel &atLastStep(Window &window, const QString &path) {
   window.open(path);
-  window.press("Alt+End");
   return window.show<RunPanel>();
 }
 
@@ -116,6 +115,11 @@ private Q_SLOTS:
     QTest::keyClicks(&child<QLineEdit>(panel, "Inputs"), "1\r");
     window.settle();
     VERIFY_HAS(summaryOf(panel), "@main takes 0 arguments");
+    child<QLineEdit>(panel, "Inputs").clear();
+    window.press("Alt+Home");
+    click(panel, "Run");
+    window.settle();
+    VERIFY_HAS(summaryOf(panel), "50000");
   }
 
   void cancelsAProgramThatNeverEnds() {

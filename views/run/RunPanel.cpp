@@ -99,8 +99,16 @@ void RunPanel::stop() {
   requestRefresh();
 }
 
+StepId RunPanel::wantedStep() const {
+  const Position &at = selection().position();
+  // The window opens on the input, but what users want to run is the result.
+  if (!selection().isChosen() || !run().steps.contains(at.step))
+    return run().steps.empty() || session().isRunning() ? StepId() : run().lastStep();
+  return at.isInput ? run().stepThatMade(selection().state()) : at.step;
+}
+
 bool RunPanel::canStart() const {
-  const StepId step = selection().position().step;
+  const StepId step = wantedStep();
   return !activity && run().steps.contains(step) && run().steps[step].status != Status::Running;
 }
 
@@ -111,10 +119,9 @@ void RunPanel::refresh() {
     const std::scoped_lock lock(activity->mutex);
     status->setText(tr("Busy: %1…").arg(qt(activity->doing)));
   } else {
-    status->setText(
-        canStart() ? tr("Runs the IR after %1.")
-                         .arg(qt(stepText(run().steps[run().stepThatMade(selection().state())])))
-                   : QString());
+    status->setText(canStart()
+                        ? tr("Runs the IR after %1.").arg(qt(stepText(run().steps[wantedStep()])))
+                        : QString());
   }
 
   const Shared<Listing> &listing = selection().listing();
@@ -132,8 +139,7 @@ void RunPanel::refresh() {
 ExecutionRequest RunPanel::request() const {
   const DeviceKind &device = deviceKinds()[devices->currentIndex()];
   // IREE does its own bufferization, and so starts from the input.
-  return {.step = device.path == DeviceKind::Path::Iree ? StepId()
-                                                        : run().stepThatMade(selection().state()),
+  return {.step = device.path == DeviceKind::Path::Iree ? StepId() : wantedStep(),
           .entry = functions->currentIndex() > 0 ? functions->currentText().toStdString() : "",
           .device = &device,
           .chip = qEnvironmentVariable("BUFSCOPE_CHIP"),
@@ -225,6 +231,12 @@ void RunPanel::showSummary(const Execution &execution) {
   }
   if (findings.size() > shownFindings)
     summary->aside(tr("%1 more findings are left out.").arg(findings.size() - shownFindings));
+  for (const NamedArray &output : execution.outputs)
+    summary->aside(
+        qt(output.name + ": " + output.array.type.text() +
+           (output.array.type.shape.empty()
+                ? " = " + elementText(output.array.type.element, output.array.data.data(), 0)
+                : "")));
   if (!execution.outcome.printed.empty()) {
     summary->heading(tr("Printed"));
     const QStringList lines = qt(execution.outcome.printed).split('\n', Qt::SkipEmptyParts);

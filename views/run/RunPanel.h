@@ -41,6 +41,7 @@ private:
   struct Activity;
 
   void arrange();
+  StepId wantedStep() const;
   ExecutionRequest request() const;
   void stop();
   void listDevices();

@@ -22,9 +22,9 @@ double secondsFor(const std::function<Output()> &work) {
 }
 
 Output runPeer(const QString &model, const QString &preset) {
-  const QString pipeline =
-      preset.chopped(1) + ",convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-"
-                          "scf-to-cf,convert-to-llvm,reconcile-unrealized-casts)";
+  const QString pipeline = preset.chopped(1) +
+                           ",convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-"
+                           "scf-to-cf,convert-to-llvm,reconcile-unrealized-casts)";
   const QDir tools = QFileInfo(mlirOptPath()).dir();
   return runProgram(tools.filePath("mlir-runner"),
                     {"-O3", "-entry-point-result=void",
