@@ -198,7 +198,9 @@ std::string Execution::valueName(const EventTotal &total) const {
   if (!listing->ops.contains(total.op))
     return {};
   const OpInfo &op = listing->ops[total.op];
-  if (op.label.starts_with('%') || op.operands.empty())
+  // An event that bufscope's own bufferization added has only the op that it was added for.
+  if (op.label.starts_with('%') || op.operands.empty() ||
+      listing->values[op.operands.front()].type.starts_with("tensor<"))
     return op.label;
   return listing
       ->values[total.kind == BufferEvent::Kind::Free ? op.operands.front() : op.operands.back()]

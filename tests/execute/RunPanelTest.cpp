@@ -117,6 +117,7 @@ private Q_SLOTS:
     VERIFY_HAS(summaryOf(panel), "@main takes 0 arguments");
     child<QLineEdit>(panel, "Inputs").clear();
     window.press("Alt+Home");
+    QTest::keyClick(&child<QComboBox>(panel, "Step to run"), Qt::Key_Down);
     click(panel, "Run");
     window.settle();
     VERIFY_HAS(summaryOf(panel), "50000");

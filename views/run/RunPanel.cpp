@@ -33,11 +33,11 @@ struct RunPanel::Activity {
 };
 
 RunPanel::RunPanel(Session &session, Selection &selection)
-    : Panel(session, selection, tr("Run")), functions(new QComboBox), devices(new QComboBox),
-      inputs(new QLineEdit), seed(new QSpinBox), checks(new QCheckBox(tr("Check"))),
-      bounds(new QCheckBox(tr("Bounds"))), runButton(new QPushButton(tr("Run"))),
-      cancelButton(new QPushButton(tr("Cancel"))), status(plainLabel()),
-      summary(new ProseView(selection)), outputs(new OutputView),
+    : Panel(session, selection, tr("Run")), functions(new QComboBox), steps(new QComboBox),
+      devices(new QComboBox), inputs(new QLineEdit), seed(new QSpinBox),
+      checks(new QCheckBox(tr("Check"))), bounds(new QCheckBox(tr("Bounds"))),
+      runButton(new QPushButton(tr("Run"))), cancelButton(new QPushButton(tr("Cancel"))),
+      status(plainLabel()), summary(new ProseView(selection)), outputs(new OutputView),
       trace(new TracePanel(session, selection)), lowering(new LoweringView) {
   arrange();
   connect(runButton, &QPushButton::clicked, this, &RunPanel::start);
@@ -46,6 +46,8 @@ RunPanel::RunPanel(Session &session, Selection &selection)
     stop();
     showNote(tr("The run was cancelled."));
   });
+  for (QComboBox *box : {steps, devices})
+    connect(box, &QComboBox::currentIndexChanged, this, &RunPanel::requestRefresh);
   connect(&ticker, &QTimer::timeout, this, &RunPanel::requestRefresh);
   RunPanel::reset();
 }
@@ -60,6 +62,8 @@ void RunPanel::arrange() {
   functions->setAccessibleName(tr("Function"));
   functions->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   functions->setMinimumContentsLength(10);
+  steps->setAccessibleName(tr("Step to run"));
+  steps->addItems({tr("Last step"), tr("Selected step")});
   devices->setAccessibleName(tr("Device"));
   inputs->setAccessibleName(tr("Inputs"));
   inputs->setPlaceholderText(tr("Inputs: random, or such as 2x3xf32=1; 5; weights.npy"));
@@ -75,8 +79,8 @@ void RunPanel::arrange() {
   tabs->addTab(outputs, tr("Outputs"));
   tabs->addTab(trace, trace->windowTitle());
   tabs->addTab(lowering, tr("Lowering"));
-  column({bar({functions, devices, checks, bounds, nullptr, runButton, cancelButton}),
-          bar({inputs, seed}), bar({status}), tabs},
+  column({bar({functions, steps, devices, nullptr, runButton, cancelButton}),
+          bar({inputs, seed, checks, bounds}), bar({status}), tabs},
          this);
   setFocusProxy(inputs);
 }
@@ -85,7 +89,7 @@ void RunPanel::reset() {
   stop();
   listedState = {};
   present(nullptr);
-  showNote(tr("Run executes the IR of the selected step on this machine, with your rights. Nothing "
+  showNote(tr("Run executes the IR on this machine, with your rights. Nothing "
               "is executed until then."));
 }
 
@@ -101,8 +105,11 @@ void RunPanel::stop() {
 
 StepId RunPanel::wantedStep() const {
   const Position &at = selection().position();
-  // The window opens on the input, but what users want to run is the result.
-  if (!selection().isChosen() || !run().steps.contains(at.step))
+  // IREE does its own bufferization, and so starts from the input.
+  if (steps->currentIndex() == 0 &&
+      deviceKinds()[devices->currentIndex()].path == DeviceKind::Path::Iree)
+    return StepId(0);
+  if (steps->currentIndex() == 0 || !run().steps.contains(at.step))
     return run().steps.empty() || session().isRunning() ? StepId() : run().lastStep();
   return at.isInput ? run().stepThatMade(selection().state()) : at.step;
 }
@@ -137,11 +144,9 @@ void RunPanel::refresh() {
 }
 
 ExecutionRequest RunPanel::request() const {
-  const DeviceKind &device = deviceKinds()[devices->currentIndex()];
-  // IREE does its own bufferization, and so starts from the input.
-  return {.step = device.path == DeviceKind::Path::Iree ? StepId() : wantedStep(),
+  return {.step = wantedStep(),
           .entry = functions->currentIndex() > 0 ? functions->currentText().toStdString() : "",
-          .device = &device,
+          .device = &deviceKinds()[devices->currentIndex()],
           .chip = qEnvironmentVariable("BUFSCOPE_CHIP"),
           .inputs = {inputs->text().trimmed().isEmpty() ? QStringList() : inputs->text().split(';'),
                      static_cast<std::uint64_t>(seed->value())},

@@ -1,4 +1,4 @@
-// Runs a function at the selected step when the user asks, and shows what came of it.
+// Runs a function at some step when the user asks, and shows what came of it.
 #pragma once
 
 #include "core/execute/Execution.h"
@@ -50,6 +50,7 @@ private:
   void showSummary(const Execution &execution);
 
   QComboBox *functions;
+  QComboBox *steps;
   QComboBox *devices;
   QLineEdit *inputs;
   QSpinBox *seed;
