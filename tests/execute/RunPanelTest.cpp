@@ -3,12 +3,15 @@
 #include "tests/support/Window.h"
 
 #include "core/execute/Npy.h"
+#include "views/memory/MemoryFocus.h"
 #include "views/run/OutputView.h"
 #include "views/run/RunPanel.h"
 #include "views/run/TracePanel.h"
 
 #include <QAbstractItemModelTester>
 #include <QtWidgets>
+
+#include <ranges>
 
 using namespace bufscope;
 using namespace bufscope::test;
@@ -65,12 +68,15 @@ private Q_SLOTS:
     VERIFY_HAS(summaryOf(panel), "Nothing is executed");
     auto &table = child<QTableView>(panel, "Values");
     const QAbstractItemModelTester tester(table.model());
-    QSignalSpy measured(&panel, &RunPanel::measured);
+
     QTest::keyClicks(&child<QLineEdit>(panel, "Inputs"), "random; random; random; 384x10xf32=0");
     click(panel, "Run");
     window.settle();
     VERIFY_HAS(summaryOf(panel), "Heap peak 12.3 KiB");
-    QCOMPARE(measured.size(), 1);
+    window.press("Alt+End");
+    const auto &curve = window.panels().memory().measured();
+    QVERIFY(!curve.empty());
+    QCOMPARE(std::ranges::max(curve | std::views::values), 12608);
 
     showTab(panel, 1);
     QCOMPARE(table.model()->rowCount(), 8);
@@ -99,8 +105,7 @@ private Q_SLOTS:
     Window window;
     RunPanel &panel = atLastStep(window, casePath("stale-analysis-after-hoist"));
     click(panel, "Check");
-    click(panel, "Run");
-    window.settle();
+    window.press("F9");
     VERIFY_HAS(summaryOf(panel), "is 300, and should be 102");
     window.clickLink(panel, "loop-invariant-code-motion");
     QCOMPARE(window.selectedPass(), "loop-invariant-code-motion");
