@@ -255,7 +255,8 @@ std::string textForIree(ModuleOp module) {
       static_cast<void>(linalg::generalizeNamedOp(rewriter, op));
   });
   std::string text;
-  llvm::raw_string_ostream(text) << module;
+  llvm::raw_string_ostream stream(text);
+  module.print(stream);
   return text;
 }
 

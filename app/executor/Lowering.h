@@ -50,6 +50,8 @@ std::optional<Element> elementOf(mlir::Type type);
 std::optional<Strided> layoutOf(mlir::MemRefType type);
 std::vector<Signature> describeFunctions(mlir::ModuleOp module);
 
+/// What the entry does not reach need not be something that can be lowered.
+void dropUnreached(Lowering &lowering);
 /// Turns the tensors that are left into buffers, as the job's `finish` says.
 void bufferizeRest(Lowering &lowering);
 /// Adds the calls to the tracer. The first must come before `bufferizeRest`, which drops its ops.

@@ -43,20 +43,6 @@ std::optional<Global> contentOf(memref::GlobalOp op) {
   return global;
 }
 
-/// What the entry does not reach need not be something that can be lowered.
-void dropUnreached(Lowering &lowering) {
-  ModuleOp module = lowering.module();
-  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
-    if (op.getName().getDialectNamespace() == "transform" ||
-        op.hasAttr("transform.with_named_sequence"))
-      op.erase();
-  for (auto function : module.getOps<func::FuncOp>())
-    function.setVisibility(function.getName() == lowering.job.entry.name
-                               ? SymbolTable::Visibility::Public
-                               : SymbolTable::Visibility::Private);
-  lowering.run({"symbol-dce"});
-}
-
 void findEntry(Lowering &lowering) {
   const Signature &wanted = lowering.job.entry;
   for (const Signature &found : describeFunctions(lowering.module()))
@@ -176,6 +162,19 @@ void refuseLeftovers(Lowering &lowering) {
 }
 
 } // namespace
+
+void dropUnreached(Lowering &lowering) {
+  ModuleOp module = lowering.module();
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (op.getName().getDialectNamespace() == "transform" ||
+        op.hasAttr("transform.with_named_sequence"))
+      op.erase();
+  for (auto function : module.getOps<func::FuncOp>())
+    function.setVisibility(function.getName() == lowering.job.entry.name
+                               ? SymbolTable::Visibility::Public
+                               : SymbolTable::Visibility::Private);
+  lowering.run({"symbol-dce"});
+}
 
 void extractGlobals(Lowering &lowering) {
   ModuleOp module = lowering.module();

@@ -27,8 +27,10 @@ int main(int argc, char **argv) {
   Lowering lowering(*context, *job, outcome);
   if (lowering && job->task == Job::Task::Describe)
     outcome.functions = describeFunctions(lowering.module());
-  if (lowering && job->task == Job::Task::PrepareForIree)
+  if (lowering && job->task == Job::Task::PrepareForIree) {
+    dropUnreached(lowering);
     outcome.code = textForIree(lowering.module());
+  }
   if (job->task != Job::Task::RunOnCpu && !lowering.isForGpu())
     _exit(deliver(outcome));
   lowerToLlvm(lowering);

@@ -49,7 +49,7 @@ Result<std::vector<Signature>> Caller::functionsIn(StateId state) const {
     BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
     const Outcome outcome = perform({.ir = listing->lines.text()});
     if (outcome.status != Status::Ok)
-      return Error{outcome.error};
+      return Error{"the functions of this step cannot be read: " + outcome.error};
     described[state] = outcome.functions;
   }
   return described[state];

@@ -221,8 +221,10 @@ Culprit Reference::bisect(StateId state, bool isKnownWrong, const Progress &prog
   // spoilt by one of them. Tensor semantics hide that, so those states are finished as decided.
   auto nested = std::ranges::find(suspects, wrong.after, &Transition::after);
   const Transition *spoilt = nullptr;
-  while (nested != suspects.begin() &&
-         ((--nested)->step == wrong.step || isInside(run, nested->step, wrong.step))) {
+  while (nested != suspects.begin()) {
+    --nested;
+    if (nested->step != wrong.step && !isInside(run, nested->step, wrong.step))
+      break;
     const Verdict verdict = judge(*nested, Finish::InPlace, progress);
     const bool wasBeforeNested =
         verdict == Verdict::Wrong && nested->before == run.steps[wrong.step].before &&

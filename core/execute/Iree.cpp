@@ -11,7 +11,7 @@
 namespace bufscope {
 namespace {
 
-QString text(std::string_view view) { return QString::fromUtf8(view.data(), std::ssize(view)); }
+QString text(std::string_view view) { return QString::fromUtf8(QByteArrayView(view)); }
 
 /// Keeps files open for as long as IREE's tools need them.
 class Files {
@@ -54,7 +54,8 @@ Result<QStringList> inputFlags(const Job &job, Files &files) {
   for (const Stored &input : job.call.inputs) {
     const std::string_view bytes = inputs.bytes().substr(input.offset, input.type.bytes());
     if (job.entry.arguments[flags.size()].kind == Parameter::Kind::Scalar) {
-      flags << "--input=" + text(elementText(input.type.element, bytes.data(), 0));
+      flags << "--input=" +
+                   text(elementText(input.type.element, inputs.data.get() + input.offset, 0));
       continue;
     }
     BUFSCOPE_TRY(path, files.add(bytes));
@@ -83,6 +84,16 @@ Bytes measuredPeak(const QString &profile, const Limits &limits) {
   return std::nullopt;
 }
 
+/// The compiler's places are in a text that the user never sees, so only its messages are kept.
+std::string gist(const std::string &complaint, const QString &source) {
+  const QRegularExpression placed("^" + source + R"([:\d]* error: (.*))",
+                                  QRegularExpression::MultilineOption);
+  QStringList messages;
+  for (const QRegularExpressionMatch &match : placed.globalMatch(text(complaint)))
+    messages << match.captured(1);
+  return messages.empty() ? complaint : messages.join("; ").toStdString();
+}
+
 bool isDynamic(const Parameter &parameter) {
   return parameter.kind == Parameter::Kind::Unranked ||
          std::ranges::count(parameter.type.shape, dynamic) > 0;
@@ -109,9 +120,7 @@ Result<IreeOutcome> runWithIree(const DeviceKind &device, const QString &chip, c
     const ChildEnd end = runChild(tool, arguments, limits);
     const std::string name = tool.section('/', -1).toStdString();
     outcome.status = end.status;
-    outcome.error = end.status == Status::Ok
-                        ? ""
-                        : name + ": " + text(end.cause).replace(source, "<IR>").toStdString();
+    outcome.error = end.status == Status::Ok ? "" : name + ": " + gist(end.cause, source);
     outcome.seconds = static_cast<double>(clock.nsecsElapsed()) / 1e9;
     outcome.lowering.push_back({name, outcome.seconds});
     return end.status == Status::Ok ? std::optional(end.out) : std::nullopt;

@@ -24,7 +24,7 @@ struct Brain {
 /// Calls `action` with a value of the C++ type of one part of `element`.
 auto withPartType(Element element, auto action) {
   switch (element) {
-  case Element::I8:
+  case Element::I8: // NOLINT(bugprone-branch-clone): the branches differ in their types.
     return action(std::int8_t());
   case Element::I16:
     return action(std::int16_t());

@@ -1,6 +1,8 @@
 // Runs the public corpus: MLIR's integration programs, and whole models.
 #include "tests/execute/Running.h"
 
+#include "core/execute/Devices.h"
+
 #include <QDirIterator>
 
 using namespace bufscope::test;
@@ -57,6 +59,14 @@ private Q_SLOTS:
     QCOMPARE(findingOf(ran, "weak-check").isEmpty(), path != resNet());
     QVERIFY(ran["peakBytes"].toInteger() > 0);
     QCOMPARE(ran["peakBytes"], predictedPeak(path, entry));
+  }
+
+  void leNetPassesTheCheckOnIree() {
+    if (!bufscope::findIreeTool("iree-compile"))
+      QSKIP("IREE is not installed");
+    const QJsonObject ran =
+        runJsonOf({corpusPath("models/heir/lenet.mlir"), "--device", "iree-cpu", "--check"});
+    VERIFY_PASSES(ran);
   }
 
   void aWrongWriteInResNetFailsTheCheck() {
