@@ -215,10 +215,14 @@ void RunPanel::present(Shared<Execution> execution) {
     return;
   showSummary(*execution);
   std::map<OpId, std::int64_t> bytes;
-  for (const EventTotal &total : execution->outcome.trace.totals)
-    if (total.op &&
-        (total.kind == BufferEvent::Kind::Alloc || total.kind == BufferEvent::Kind::Free))
-      bytes[total.op] = std::max(bytes[total.op], total.mostLiveBytes);
+  for (const EventTotal &total : execution->outcome.trace.totals) {
+    const bool frees = total.kind == BufferEvent::Kind::Free;
+    if (!total.op || (!frees && total.kind != BufferEvent::Kind::Alloc))
+      continue;
+    // On the timeline, a buffer is still held during the op that frees it.
+    std::int64_t &most = bytes[OpId(total.op.index() + (frees ? 1 : 0))];
+    most = std::max(most, total.mostLiveBytes);
+  }
   Q_EMIT measured(execution->listing->state, bytes);
 }
 

@@ -30,7 +30,7 @@ public:
   void start();
 
 Q_SIGNALS:
-  /// The most heap bytes in use just after each op that allocated or freed.
+  /// The most heap bytes in use at each op where that changed.
   void measured(bufscope::StateId state, const std::map<bufscope::OpId, std::int64_t> &bytes);
 
 protected:
