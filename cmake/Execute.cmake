@@ -19,9 +19,3 @@ target_compile_definitions(bufscope-executor PRIVATE BUFSCOPE_LLVM_TOOLS="${LLVM
 target_precompile_headers(bufscope-executor PRIVATE app/executor/Precompiled.h)
 set_source_files_properties(app/executor/Native.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(execute bufscope-executor bufscope-gpu-runner)
-
-if(BUILD_TESTING)
-  add_executable(bufscope-bench-execute tests/bench/execute/ExecuteBench.cpp)
-  target_link_libraries(bufscope-bench-execute PRIVATE test-support)
-  add_dependencies(bufscope-bench-execute bufscope)
-endif()

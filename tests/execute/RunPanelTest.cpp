@@ -53,7 +53,7 @@ bool isExecuting() {
 
 RunPanel &atLastStep(Window &window, const QString &path) {
   window.open(path);
-  return window.show<RunPanel>();
+  return window.bringUp<RunPanel>();
 }
 
 } // namespace
