@@ -27,6 +27,19 @@ bool mayRepeat(Operation *op) {
   return false;
 }
 
+/// Whether `buffer` is a whole allocation that nothing can have freed when `op` runs. Most are, and
+/// each call left out is time that LLVM saves.
+bool isSurelyLive(Value buffer, Operation *op) {
+  Block *block = op->getBlock();
+  if (!buffer.getDefiningOp<memref::AllocOp>() || buffer.getParentBlock() != block)
+    return false;
+  return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+    Operation *around = block->findAncestorOpInBlock(*user);
+    return isa<linalg::LinalgOp, memref::CopyOp, memref::ExtractAlignedPointerAsIndexOp>(user) ||
+           !around || !around->isBeforeInBlock(op);
+  });
+}
+
 class Watcher {
 public:
   explicit Watcher(Lowering &lowering)
@@ -134,10 +147,14 @@ private:
   }
 
   void watchEffects(Operation *op, bool checks) {
+    if (isa<linalg::LinalgOp, memref::CopyOp>(op))
+      call("bufscopeAt", {number(id.index())});
     for (const Value operand : llvm::SetVector<Value>(op->operand_begin(), op->operand_end())) {
       if (!isBuffer(operand))
         continue;
       const bool writes = hasEffect<MemoryEffects::Write>(op, operand);
+      if (isSurelyLive(operand, op) || (!writes && operand.getDefiningOp<memref::GetGlobalOp>()))
+        continue;
       if (checks && (writes || hasEffect<MemoryEffects::Read>(op, operand)))
         show(operand, {.role = writes ? Role::Written : Role::Read});
       else if (writes)
