@@ -17,6 +17,7 @@ include(cmake/Targets.cmake)
 include(CTest)
 
 add_subdirectory(core)
+include(cmake/Execute.cmake)
 add_subdirectory(resources)
 add_subdirectory(views)
 add_subdirectory(app)

@@ -86,14 +86,15 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
   if (!command.reportsFaults || json)
     printTo(stderr, faultsText(session.facts()));
   BUFSCOPE_TRY(step, readStep(parser, run));
+  bool hasFailed = false;
   BUFSCOPE_TRY(output, withFacts(session, [&](const Facts &facts) -> Result<std::string> {
                  BUFSCOPE_TRY(exists, checkFunction(facts, functionOption(parser)));
-                 return command.run({parser, facts, step, functionOption(parser), json});
+                 return command.run({parser, facts, step, functionOption(parser), json, hasFailed});
                }));
   printTo(stdout, output);
   if (std::ferror(stdout) != 0)
     return Error{"cannot write to standard output: " + qt_error_string().toStdString()};
-  return run.status == Status::Ok ? Exit::Done : Exit::Failed;
+  return run.status == Status::Ok && !hasFailed ? Exit::Done : Exit::Failed;
 }
 
 } // namespace

@@ -28,6 +28,8 @@ struct Invocation {
   StepId step;
   std::string function;
   bool json = false;
+  /// Set by a command whose own check failed, though it has a report to print.
+  bool &hasFailed;
 };
 
 struct Command {

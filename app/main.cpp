@@ -32,9 +32,9 @@ int main(int argc, char **argv) {
   for (const char *argument : std::span(argv, argc).subspan(1))
     arguments << QString::fromLocal8Bit(argument);
 
-  const std::vector<Command> commands = {stepsCommand(),   irCommand(),      decisionsCommand(),
-                                         explainCommand(), historyCommand(), memoryCommand(),
-                                         exportCommand()};
+  const std::vector<Command> commands = {stepsCommand(),       irCommand(),      decisionsCommand(),
+                                         explainCommand(),     historyCommand(), memoryCommand(),
+                                         runFunctionCommand(), exportCommand()};
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);
   if (command == commands.end())
     return static_cast<int>(openWindow(argv, arguments, commandList(commands)));
@@ -47,6 +47,10 @@ int main(int argc, char **argv) {
     application = std::make_unique<QGuiApplication>(programOnly, argv);
   } else {
     application = std::make_unique<QCoreApplication>(programOnly, argv);
+  }
+  if (command->name == "run" && arguments.contains("--list-devices")) {
+    printTo(stdout, devicesText());
+    return 0;
   }
   return static_cast<int>(runCommand(*command, arguments.mid(1)));
 }

@@ -12,5 +12,8 @@ Command explainCommand();
 Command historyCommand();
 Command memoryCommand();
 Command exportCommand();
+Command runFunctionCommand();
+/// For `run --list-devices`, which takes no file.
+std::string devicesText();
 
 } // namespace bufscope

@@ -43,8 +43,8 @@ double peakMebibytes(const QStringList &command) {
   std::map<QString, double> peaks;
   do
     for (const QString &id :
-         procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts)
-             << parent)
+         procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts) +
+             QStringList(parent))
       peaks[id] =
           std::max(peaks[id], peak.match(procFile(id + "/status")).captured(1).toDouble() / 1024);
   while (!process.waitForFinished(1));
@@ -109,7 +109,8 @@ int main(int argc, char **argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
   const QStringList wanted = QApplication::arguments().mid(1);
-  for (const auto &[name, part] : {std::pair("commands", &benchCommands), {"window", &benchWindow}})
+  for (const auto &[name, part] :
+       {std::pair("commands", &benchCommands), {"window", &benchWindow}, {"run", &benchExecute}})
     if (wanted.isEmpty() || wanted.contains(name))
       part();
 }

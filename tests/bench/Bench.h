@@ -25,5 +25,6 @@ void report(const QString &what, double value, const QString &unit, double limit
 
 void benchCommands();
 void benchWindow();
+void benchExecute();
 
 } // namespace bufscope::bench

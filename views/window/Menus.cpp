@@ -7,6 +7,7 @@
 #include "views/decisions/DecisionsPanel.h"
 #include "views/graph/AliasPanel.h"
 #include "views/memory/TimelinePanel.h"
+#include "views/run/RunPanel.h"
 #include "views/steps/StepsPanel.h"
 #include "views/window/StartPage.h"
 
@@ -260,6 +261,11 @@ void Menus::addStepMenu() {
         panels.bringUp(decisions);
         decisions->runToSelectedOp();
       }));
+  menu->addSeparator();
+  add(menu, tr("E&xecute the function"), Qt::Key_F9, [this] {
+    panels.bringUp(panels.get<RunPanel>());
+    panels.get<RunPanel>()->start();
+  });
   tools->addSeparator();
   addTool(previousPass, "skip-start");
   addTool(nextPass, "skip-end", tr("Pass"));

@@ -16,6 +16,7 @@
 #include "views/memory/StepPlotPanel.h"
 #include "views/memory/TimelinePanel.h"
 #include "views/pipeline/PipelinePanel.h"
+#include "views/run/RunPanel.h"
 #include "views/steps/StepsPanel.h"
 
 #include <QApplication>
@@ -30,7 +31,8 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
   group({new IrPanel(session, selection), new DiffPanel(session, selection),
          new SourcePanel(session, selection), new AliasPanel(session, selection),
          new ReusePanel(session, selection, memory()),
-         new LivenessPanel(session, selection, memory())});
+         new LivenessPanel(session, selection, memory()), new RunPanel(session, selection)});
+  QObject::connect(get<RunPanel>(), &RunPanel::measured, memoryFocus, &MemoryFocus::setMeasured);
   addDock(QObject::tr("Passes"), Qt::LeftDockWidgetArea,
           group({new StepsPanel(session, selection)}));
   addDock(QObject::tr("Pipeline and history"), Qt::LeftDockWidgetArea,
