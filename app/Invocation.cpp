@@ -1,10 +1,18 @@
 #include "app/Invocation.h"
 
+#include <QFileInfo>
+#include <QStandardPaths>
+
 namespace bufscope {
 
 QList<QCommandLineOption> runOptions() {
   return {{"pipeline", "The passes to run, as for mlir-opt --pass-pipeline.", "TEXT"},
-          {"preset", "A named pipeline: placement (the default), bufferize or out-params.", "NAME"},
+          {"preset",
+           "A named pipeline: placement (the default), bufferize, out-params, iree-cpu, "
+           "iree-vulkan, iree-cuda, iree-hip or iree-opt.",
+           "NAME"},
+          {"tool", "Run the passes in this *-opt program, or in this build of IREE.", "PATH"},
+          {"tool-arg", "A flag for that program or for IREE. May be repeated.", "FLAG"},
           {"chunk", "Which part of a file split by '// -----' to take, from 0.", "N"},
           {"timeout", "The time limit for each pass, in seconds (default 300).", "SECONDS"},
           {"allow-unregistered-dialect", "Keep ops of dialects that MLIR 22 does not have."}};
@@ -27,11 +35,20 @@ Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
                      .chunk = chunk,
                      .allowUnregisteredDialects = parser.isSet("allow-unregistered-dialect")};
   if (parser.isSet("pipeline")) {
-    if (parser.isSet("preset"))
+    if (parser.isSet("preset") && !parser.value("preset").startsWith("iree"))
       return Error{"give --pipeline or --preset, not both"};
     BUFSCOPE_TRY(pipeline, Pipeline::parse(parser.value("pipeline").toStdString()));
     options.wish.pipeline = pipeline;
   }
+  if (const QString tool = parser.value("tool"); parser.isSet("tool")) {
+    options.tool = QStandardPaths::findExecutable(
+                       tool.contains('/') ? QFileInfo(tool).absoluteFilePath() : tool)
+                       .toStdString();
+    if (options.tool.empty())
+      return Error{"--tool: there is no program '" + tool.toStdString() + "'"};
+  }
+  for (const QString &argument : parser.values("tool-arg"))
+    options.toolArguments.push_back(argument.toStdString());
   if (parser.isSet("timeout")) {
     options.timeoutSeconds = parser.value("timeout").toDouble();
     if (!(options.timeoutSeconds > 0))

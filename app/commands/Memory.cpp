@@ -154,6 +154,8 @@ Result<std::string> printMemory(const Invocation &call) {
   for (const FunctionPlan &function : plan->functions())
     if (call.function.empty() ? !function.pools().empty() : function.facts().name == call.function)
       text += functionText(call, function, *plan);
+  if (const std::string statistic = statisticText(run); !statistic.empty())
+    text += "\n" + wrapped(statistic, 0);
   const std::string open = unboundText(*plan);
   return open.empty() ? text : text + "\nSizes depend on " + open + "; give values with --bind.\n";
 }

@@ -8,6 +8,7 @@
 #include "core/engine/inplace/Analyzer.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
+#include "core/engine/iree/Memory.h"
 #include "core/engine/load/Registry.h"
 #include "core/engine/memory/Lifetimes.h"
 
@@ -30,7 +31,7 @@ Result<std::shared_ptr<const Analysis>> Answers::analysis(StepId id) {
     if (step.role == StepRole::Other)
       return Error{"step " + std::to_string(id.toInt()) + " does not run One-Shot Analysis"};
     BUFSCOPE_TRY(before, history.state(step.before));
-    BUFSCOPE_TRY(made, analyze(*before, step));
+    BUFSCOPE_TRY(made, outside ? outside->analyze(*before, step) : analyze(*before, step));
     return std::make_shared<const Analysis>(std::move(made));
   };
   std::unique_lock lock(mutex);
@@ -47,7 +48,10 @@ void Answers::forgetFrom(StepId step) {
 
 Result<Listing> Answers::find(const ListingQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
-  return printListing(*state, query);
+  if (!outside)
+    return printListing(*state, query);
+  BUFSCOPE_TRY(raw, outside->print(query));
+  return makeListing(*state, raw);
 }
 
 Result<Analysis> Answers::find(const AnalysisQuery &query) {
@@ -89,7 +93,9 @@ Result<AliasChain> Answers::find(const ChainQuery &query) const {
 
 Result<MemoryFacts> Answers::find(const MemoryQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
-  return readMemory(*state, history.steps(), query.inFull);
+  MemoryFacts facts = readMemory(*state, history.steps(), query.inFull);
+  iree::addMemory(*state, query.inFull, facts);
+  return facts;
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/causes/Inquiry.h"
+#include "core/engine/ir/Printer.h"
 #include "core/model/Queries.h"
 
 #include <future>
@@ -9,9 +10,18 @@
 
 namespace bufscope {
 
+/// What only the other compiler can tell, where one runs the passes.
+class Outside {
+public:
+  virtual ~Outside() = default;
+  virtual Result<RawText> print(const ListingQuery &query) = 0;
+  virtual Result<Analysis> analyze(const State &before, const Step &step) = 0;
+};
+
 class Answers {
 public:
-  explicit Answers(const History &history) : history(history) {}
+  explicit Answers(const History &history, Outside *outside = nullptr)
+      : history(history), outside(outside) {}
 
   Answer answer(const Query &query);
   /// Runs the analysis of a One-Shot step once, however often and by whomever it is asked for.
@@ -32,6 +42,7 @@ private:
   static Result<PassCatalog> find(const CatalogQuery &query);
 
   const History &history;
+  Outside *outside;
   std::mutex mutex;
   std::map<StepId, std::shared_future<Result<std::shared_ptr<const Analysis>>>> analyses;
 };

@@ -1,7 +1,11 @@
 #include "core/engine/Engine.h"
 
 #include "core/engine/Answers.h"
+#include "core/engine/external/ToolChoice.h"
+#include "core/engine/external/ToolRun.h"
 #include "core/engine/inplace/Options.h"
+#include "core/engine/iree/Compile.h"
+#include "core/engine/load/Loader.h"
 #include "core/engine/load/PipelineChoice.h"
 #include "core/engine/pipeline/Runner.h"
 
@@ -11,6 +15,18 @@
 #include <shared_mutex>
 
 namespace bufscope {
+namespace {
+
+bool hasDialect(mlir::Operation *root, llvm::StringRef dialect) {
+  return root
+      ->walk([&](mlir::Operation *op) {
+        return op->getName().getDialectNamespace() == dialect ? mlir::WalkResult::interrupt()
+                                                              : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+} // namespace
 
 class Engine::Workings {
 public:
@@ -28,14 +44,20 @@ public:
             ? FileHints()
             : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0),
                               text.slice(input.begin, input.end));
+    const llvm::StringRef chunk = text.slice(input.begin, input.end);
+    if (asksForTool(request, hints))
+      return serveWithTool(std::move(request), hints, chunk);
     context->allowUnregisteredDialects(input.allowUnregisteredDialects ||
                                        hints.allowsUnregisteredDialects());
     DiagnosticCapture diagnostics(source);
     Loaded loaded = load(*context, **file, input, source);
+    if (!loaded.root && request.wish.preset.empty() && needsIree(chunk))
+      return serveWithTool(std::move(request), hints, chunk);
     if (!loaded.root)
       return send(RunEnded{Status::Failed, diagnostics.take()});
 
-    Result<PipelineChosen> chosen = choosePipeline(request, hints, loaded);
+    Result<PipelineChosen> chosen = choosePipeline(
+        request, hints, {std::bind_front(hasDialect, loaded.root.get()), loaded.embeddedPipeline});
     if (chosen) {
       chosen->allowsUnregisteredDialects = context->allowsUnregisteredDialects();
       cameFromFile = chosen->cameFromFile;
@@ -54,6 +76,13 @@ public:
 
   void serve(const RerunRequest &request) {
     std::unique_lock alone(gate);
+    if (tool && answers) {
+      const Step last = tool->history().step(StepId(request.firstStep.index() - 1));
+      answers->forgetFrom(request.firstStep);
+      tool->rewind(request.firstStep);
+      alone.unlock();
+      return runInTool(request.pipeline, last.stage + 1);
+    }
     if (!recorder || !answers || !history)
       return refuse({"no input is open"});
     const Step last = history->step(StepId(request.firstStep.index() - 1));
@@ -74,6 +103,33 @@ public:
   }
 
 private:
+  void serveWithTool(OpenRequest request, const FileHints &hints, llvm::StringRef chunk) {
+    Result<PipelineChosen> chosen = chooseTool(request, hints, chunk);
+    if (!chosen)
+      return refuse(chosen.error());
+    cameFromFile = chosen->cameFromFile;
+    source.fileName = request.input.name;
+    tool.emplace(*chosen, request.tools.folder, source);
+    // Blank lines keep a chunk's line numbers true.
+    std::vector<Diagnostic> refusal =
+        tool->load(std::string(request.input.linesBefore, '\n') + chunk.str(), request.opBudget);
+    if (!refusal.empty())
+      return send(RunEnded{Status::Failed, std::move(refusal)});
+    chosen->tool.version = tool->version();
+    if (request.recovery.steps.empty())
+      send(*chosen);
+    answers.emplace(tool->history(), &*tool);
+    tool->recordInput(std::move(request.recovery), send);
+    runInTool(chosen->pipeline, 0);
+  }
+
+  void runInTool(const Pipeline &pipeline, std::size_t firstStage) {
+    if (const Result<Done> allowed = cameFromFile ? checkForFile(pipeline) : Done{}; !allowed)
+      return refuse(allowed.error());
+    if (const std::optional<Status> status = tool->run(pipeline, firstStage))
+      send(RunEnded{*status, {}});
+  }
+
   Result<std::unique_ptr<Runner>> prepare(const Pipeline &pipeline) {
     BUFSCOPE_TRY(runner, Runner::prepare(*context, pipeline, cameFromFile));
     // The pass itself does not check its heuristic, and its behaviour is then undefined.
@@ -97,6 +153,7 @@ private:
   SourceTable source;
   bool cameFromFile = false;
   std::optional<History> history;
+  std::optional<ToolRun> tool;
   std::optional<Answers> answers;
   std::optional<Recorder> recorder;
   /// Queries share it; a rerun takes it alone while it changes the history and the context.

@@ -1,6 +1,7 @@
 #include "core/execute/Devices.h"
 
-#include <QStandardPaths>
+#include "core/session/Programs.h"
+
 #include <QThread>
 
 #include <array>
@@ -33,10 +34,7 @@ Result<const DeviceKind *> deviceNamed(const std::string &id) {
 }
 
 Result<QString> findIreeTool(const QString &name) {
-  const QString wheels = helperPath("../iree/iree/");
-  QString path = QStandardPaths::findExecutable(
-      name, {wheels + "compiler/_mlir_libs", wheels + "_runtime_libs"});
-  path = path.isEmpty() ? QStandardPaths::findExecutable(name) : path;
+  QString path = findIreeProgram(name);
   if (path.isEmpty())
     return Error{
         name.toStdString() +

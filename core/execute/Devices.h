@@ -28,7 +28,7 @@ Result<std::string> probe(const DeviceKind &kind, const Limits &limits);
 /// The same, for a list of all devices.
 std::string presenceText(const DeviceKind &kind);
 
-/// Looks in the `iree` folder beside that of bufscope's binary, and then on PATH.
+/// The error says how to install it.
 Result<QString> findIreeTool(const QString &name);
 
 } // namespace bufscope

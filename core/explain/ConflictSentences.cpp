@@ -14,6 +14,8 @@ Prose readOnlyReason(const OutOfPlace &facts) {
     return say("the argument ", value, " is not writable without bufferize-function-boundaries");
   case ReadOnlyKind::ToTensor:
     return say(value, " is a to_tensor without 'writable'");
+  case ReadOnlyKind::Binding:
+    return say(value, " is loaded from a readonly binding");
   case ReadOnlyKind::UnknownOp:
     return say(value, " comes from ", value.opName,
                ", which is not bufferized, so it is not writable");

@@ -1,26 +1,14 @@
 #include "core/explain/Decisions.h"
 
+#include "core/explain/StreamSentences.h"
+
 #include <array>
 #include <deque>
 
 namespace bufscope {
 namespace {
 
-using Leaders = Table<ValueId, ValueId>;
-
-ValueId leaderOf(Leaders &leaders, ValueId value) {
-  while (leaders[value] != value)
-    value = leaders[value] = leaders[leaders[value]];
-  return value;
-}
-
-void unite(Leaders &leaders, ValueId left, ValueId right) {
-  const ValueId first = leaderOf(leaders, left);
-  const ValueId second = leaderOf(leaders, right);
-  leaders[std::max(first, second)] = std::min(first, second);
-}
-
-std::vector<ValueId> membersWith(const Leaders &leaders, ValueId value) {
+std::vector<ValueId> membersWith(const Table<ValueId, ValueId> &leaders, ValueId value) {
   std::vector<ValueId> members;
   for (const ValueId other : leaders.ids())
     if (leaders[other] == leaders[value])
@@ -82,23 +70,18 @@ bool Decisions::holdsAt(DecisionId id, DecisionId moment) const {
 }
 
 AliasState Decisions::stateAfter(DecisionId last) const {
-  AliasState state;
-  for (const ValueId value : text->values.ids())
-    state.aliasLeader.add(value);
-  state.equivalenceLeader = state.aliasLeader;
+  Leaders aliases(text->values.size());
+  Leaders equivalents = aliases;
   for (const DecisionId id : made->decisions.ids()) {
     if (!holdsAt(id, last))
       continue;
     for (const Alias &alias : (*this)[id].aliases) {
-      unite(state.aliasLeader, (*this)[id].value, alias.value);
+      aliases.unite((*this)[id].value, alias.value);
       if (alias.equivalent)
-        unite(state.equivalenceLeader, (*this)[id].value, alias.value);
+        equivalents.unite((*this)[id].value, alias.value);
     }
   }
-  for (Leaders *leaders : {&state.aliasLeader, &state.equivalenceLeader})
-    for (const ValueId value : leaders->ids())
-      (*leaders)[value] = leaderOf(*leaders, value);
-  return state;
+  return {std::move(aliases).all(), std::move(equivalents).all()};
 }
 
 std::vector<DecisionId> Decisions::searchAliases(ValueId from, DecisionId moment,
@@ -183,7 +166,8 @@ std::string_view Decisions::reasonId(const Decision &decision) {
   constexpr std::array ids = {
       "",        "required", "read-after-write", "not-writable", "parallel-region",
       "unknown", "undecided"};
-  return ids.at(static_cast<std::size_t>(decision.verdict));
+  return decision.kept ? causeId(*decision.kept)
+                       : ids.at(static_cast<std::size_t>(decision.verdict));
 }
 
 Prose Decisions::describe(const Conflict &conflict) const {
@@ -199,6 +183,8 @@ Prose Decisions::reason(DecisionId id) const {
   const Decision &decision = (*this)[id];
   if (decision.conflict)
     return describe(*decision.conflict);
+  if (decision.kept)
+    return bufscope::describe(*decision.kept);
   std::vector<Ref> readOnly;
   readOnly.reserve(decision.notWritable.size());
   for (const ValueId value : decision.notWritable)
@@ -213,7 +199,8 @@ Prose Decisions::reason(DecisionId id) const {
   case Verdict::Unexplained:
     return "unknown";
   case Verdict::Undecided:
-    return "the analysis stopped before this operand";
+    return made->failed ? "the analysis stopped before this operand"
+                        : "what the pass did with it is unknown";
   default:
     return {};
   }

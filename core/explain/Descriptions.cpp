@@ -48,9 +48,9 @@ Prose describe(const EmptyVerdict &verdict, const Run &run) {
   case Outcome::ReplacedOutOfPlace:
     return say(replacement(verdict), ", so it needs no buffer and no copy.");
   case Outcome::NoAnchor:
-    return "No insert_slice or materialize_in_destination takes what is computed in it, so there "
-           "is "
-           "no destination to use instead.";
+    return "No insert_slice, store or materialize_in_destination takes what is computed in it, so "
+           "there "
+           "is no destination to use instead.";
   case Outcome::NotInPlace:
     return say(kept, "the source of ", verdict.anchor, " is not in place.");
   case Outcome::NotEquivalent:
@@ -77,7 +77,8 @@ Prose describe(const EmptyVerdict &verdict, const Run &run) {
   case Outcome::Unknown:
     break;
   }
-  return say("It leads to ", verdict.anchor, ", and why it was kept is unknown.");
+  return say(verdict.anchor ? say("It leads to ", verdict.anchor, ", and why") : "Why",
+             " it was kept is unknown.");
 }
 
 Prose describe(const AliasChain &chain) {

@@ -59,6 +59,14 @@ std::string figuresText(const FunctionPlan &plan, const Pool &pool) {
          (pool.unsized > 0 ? ", without " + numberText(pool.unsized) + " of unknown size" : "");
 }
 
+std::string statisticText(const Run &run) {
+  for (const Step &step : run.steps)
+    if (step.statistic)
+      return "IREE's transient-memory-size is " + sizeText(*step.statistic) +
+             ". That is no peak, but the sum of all allocations of constant size, of any lifetime.";
+  return {};
+}
+
 Prose describeOwner(const Buffer &buffer) {
   if (buffer.storage == Storage::Stack)
     return "released with its stack frame";
@@ -85,6 +93,9 @@ Prose describeLife(const FunctionPlan &plan, BufferId id) {
                storageId(buffer.storage), " while it runs, beyond what it returns.");
   Prose text =
       say(buffer.at, " (", storageId(buffer.storage), ", ", bufferSizeText(plan, id), ") is ");
+  if (buffer.slabOffset)
+    text << "at offset " << std::to_string(*buffer.slabOffset) << " of " << buffer.memorySpace
+         << ", ";
   if (buffer.firstWrite)
     text << "first written by " << buffer.firstWrite << ", ";
   text << (buffer.lastUse ? say("last used by ", buffer.lastUse) : say("never used"));

@@ -49,4 +49,7 @@ Prose describe(const FunctionPlan &plan, const SharingVerdict &verdict);
 /// Why it is allocated on every trip; empty if it is in no loop.
 Prose describeHold(const Buffer &buffer);
 
+/// What IREE's own statistic says, and why it differs from a peak. Empty if there is none.
+std::string statisticText(const Run &run);
+
 } // namespace bufscope

@@ -1,6 +1,7 @@
 #include "core/explain/Sentences.h"
 
 #include "core/explain/ConflictSentences.h"
+#include "core/explain/StreamSentences.h"
 
 namespace bufscope {
 namespace {
@@ -40,6 +41,8 @@ public:
     return {.cause = "slow-analysis", .text = describe(chain), .subject = chain.last};
   }
 
+  Account operator()(const StreamReason &reason) const { return accountFor(reason, run); }
+
   Account operator()(const Stated &facts) const {
     const Prose text = facts.step == StepId(0)
                            ? say("The input asks for this ", isCopy ? "copy" : "buffer", " with ",
@@ -77,7 +80,9 @@ public:
   }
 
   Account operator()(const Inserted &facts) const {
-    Account account{.cause = facts.isMaterialize ? "materialize" : "insert-slice",
+    Account account{.cause = facts.isMaterialize                                  ? "materialize"
+                             : facts.op.opName.find("store") != std::string::npos ? "store"
+                                                                                  : "insert-slice",
                     .subject = facts.op};
     Prose &text = account.text;
     text << facts.op << " copies " << facts.source << " into " << facts.destination;

@@ -80,9 +80,11 @@ std::string stepText(const Step &step) {
 }
 
 std::string choiceText(const Run &run) {
-  return run.preset.empty() ? "Pipeline: " + run.reason
-                            : "Pipeline: the preset '" + run.preset + "', " +
-                                  (run.reason.starts_with("the file") ? "from " : "") + run.reason;
+  return (run.preset.empty()
+              ? "Pipeline: " + run.reason
+              : "Pipeline: the preset '" + run.preset + "', " +
+                    (run.reason.starts_with("the file") ? "from " : "") + run.reason) +
+         (run.tool ? "; run by " + run.tool.version : "");
 }
 
 } // namespace bufscope

@@ -16,7 +16,7 @@ Result<Done> writeFile(const QString &path, std::string_view bytes, const QStrin
   const bool isSpecial = target.exists() && !target.isFile();
   QFileDevice &file = isSpecial ? static_cast<QFileDevice &>(direct) : atomic;
   const auto size = static_cast<qint64>(bytes.size());
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), size) != size ||
+  if (!file.open(QIODevice::WriteOnly) || file.write(bytes.begin(), size) != size ||
       !(isSpecial ? direct.flush() : atomic.commit()))
     return Error{"cannot write " + path.toStdString() + ": " + file.errorString().toStdString()};
   return Done{};

@@ -118,6 +118,10 @@ QJsonObject runJson(const Facts &facts) {
                        {"pipeline", toJson(run.pipeline.text())},
                        {"preset", run.preset.empty() ? QJsonValue() : toJson(run.preset)},
                        {"pipelineReason", toJson(run.reason)}};
+  if (run.tool)
+    document["tool"] = QJsonObject{{"path", toJson(run.tool.path)},
+                                   {"arguments", stringsJson(run.tool.arguments)},
+                                   {"version", toJson(run.tool.version)}};
   std::vector<Diagnostic> diagnostics = run.refusal;
   for (StepId step = run.faultyStep(); step && diagnostics.empty(); step = run.steps[step].parent)
     diagnostics = run.steps[step].diagnostics;

@@ -121,6 +121,9 @@ void addMemory(QJsonObject &document, const MemoryPlan &plan, const Run &run,
       findings.append(findingJson(asFinding(hazard, one.facts().name), run));
   }
   document["functions"] = functions;
+  for (const Step &step : run.steps)
+    if (step.statistic)
+      document["transientMemorySize"] = toJson(step.statistic);
   if (!document.contains("findings"))
     document["findings"] = findings;
 }

@@ -8,7 +8,7 @@ namespace bufscope {
 namespace {
 
 std::string shellWord(const std::string &word) {
-  static const QRegularExpression plain(R"(\A[\w./+-]+\z)");
+  static const QRegularExpression plain(R"(\A[\w./+=-]+\z)");
   QString text = QString::fromStdString(word);
   return text.contains(plain) ? word : "'" + text.replace("'", R"('\'')").toStdString() + "'";
 }
@@ -34,8 +34,13 @@ std::string optCommand(const Facts &facts, StepId id) {
           : shellWord(QFileInfo(source.path()).absoluteFilePath().toStdString());
   std::string command =
       QStandardPaths::findExecutable("mlir-opt-22").isEmpty() ? "mlir-opt" : "mlir-opt-22";
-  if (facts.run().allowsUnregisteredDialects)
+  if (const ToolUsed &tool = facts.run().tool) {
+    command = shellWord(tool.path);
+    for (const std::string &argument : tool.arguments)
+      command += " " + shellWord(argument);
+  } else if (facts.run().allowsUnregisteredDialects) {
     command += " --allow-unregistered-dialect";
+  }
   command += " --pass-pipeline=" + shellWord(facts.run().pipelineUpTo(id).text());
 
   // A pass inside another cannot be the end of a pipeline, but can be dumped.

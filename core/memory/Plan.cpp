@@ -52,7 +52,9 @@ std::string_view storageId(Storage storage) {
 std::string Pool::title() const {
   const std::string plural = storage == Storage::Heap || storage == Storage::Stack ? "" : "s";
   return std::string(storageId(storage)) + plural +
-         (memorySpace.empty() ? "" : " in space " + memorySpace);
+         (memorySpace.empty()
+              ? ""
+              : (memorySpace.starts_with('%') ? " in " : " in space ") + memorySpace);
 }
 
 FunctionPlan::FunctionPlan(const FunctionMemory &facts, const MemoryOptions &options,
@@ -134,6 +136,14 @@ void FunctionPlan::packPool(Pool &pool) {
   pool.packed = packing.size;
   for (std::size_t index = 0; index < placed.size(); ++index)
     offsets[placed[index]] = packing.offsets[index];
+  // A slab is shown as the compiler laid it out.
+  if (placed.empty() || !(*this)[placed.front()].slabOffset)
+    return;
+  pool.packed = 0;
+  for (const BufferId id : placed) {
+    offsets[id] = (*this)[id].slabOffset;
+    pool.packed = std::max(pool.packed, plus(offsets[id].value_or(0), sizes[id].value_or(0)));
+  }
 }
 
 const Pool *FunctionPlan::mainPool() const {

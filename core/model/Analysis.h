@@ -1,7 +1,7 @@
 // What One-Shot Analysis decided at one step. Ids refer to the IR before that step.
 #pragma once
 
-#include "core/model/Ids.h"
+#include "core/model/Stream.h"
 
 #include <optional>
 #include <string>
@@ -37,7 +37,9 @@ enum class Verdict : std::uint8_t {
   /// Out of place, and the analysis did not say why.
   Unexplained,
   /// The analysis stopped before it came to the operand.
-  Undecided
+  Undecided,
+  /// IREE left a copy of the operand.
+  Kept
 };
 
 /// A value that shares the operand's buffer if the operand is in place.
@@ -60,11 +62,12 @@ struct Decision {
   std::vector<Alias> aliases;
   std::optional<Conflict> conflict;
   std::vector<ValueId> notWritable;
+  std::optional<StreamReason> kept;
 
   bool inPlace() const { return verdict == Verdict::InPlace || verdict == Verdict::Required; }
   bool outOfPlace() const { return !inPlace() && verdict != Verdict::Undecided; }
   void serialize(auto &archive) {
-    archive(use, value, verdict, reads, writes, needsCopy, aliases, conflict, notWritable);
+    archive(use, value, verdict, reads, writes, needsCopy, aliases, conflict, notWritable, kept);
   }
 };
 
@@ -110,5 +113,20 @@ struct Analysis {
             unavoidablyWritten, aliasSets, summaries);
   }
 };
+
+/// Disjoint sets of values, each led by its first.
+class Leaders {
+public:
+  explicit Leaders(std::size_t valueCount);
+  ValueId of(ValueId value);
+  void unite(ValueId left, ValueId right);
+  Table<ValueId, ValueId> all() &&;
+
+private:
+  Table<ValueId, ValueId> leaders;
+};
+
+/// Fills the alias sets from the decisions that are in place.
+void uniteAliases(Analysis &analysis, std::size_t valueCount);
 
 } // namespace bufscope

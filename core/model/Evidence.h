@@ -56,6 +56,8 @@ enum class ReadOnlyKind : std::uint8_t {
   /// Without `bufferize-function-boundaries`, no argument is writable.
   UnbufferizedBoundary,
   ToTensor,
+  /// It is loaded from a binding of an IREE dispatch.
+  Binding,
   UnknownOp,
   Other
 };
@@ -156,7 +158,7 @@ struct AliasChain {
   void serialize(auto &archive) { archive(function, first, last, length, opName, opCount); }
 };
 
-/// The alternatives of `Evidence`, other than `OutOfPlace` and `AliasChain`.
+/// The alternatives of `Evidence`, other than `OutOfPlace`, `AliasChain` and `StreamReason`.
 namespace because {
 
 struct Unknown {
@@ -325,13 +327,13 @@ struct ArgumentOverwritten {
 } // namespace because
 
 using Evidence =
-    std::variant<because::Unknown, OutOfPlace, AliasChain, because::Stated, because::EmptyTensor,
-                 because::OpAllocates, because::CopyBeforeWrite, because::Inserted,
-                 because::LayoutChange, because::YieldCopied, because::OwnershipClone,
-                 because::OutParameter, because::Bookkeeping, because::YieldNotEquivalent,
-                 because::Unavoidable, because::NotBufferized, because::DeallocationRejects,
-                 because::FreeAfterTerminator, because::ReturnedTwice, because::CallWithoutAnalysis,
-                 because::ArgumentOverwritten>;
+    std::variant<because::Unknown, OutOfPlace, AliasChain, StreamReason, because::Stated,
+                 because::EmptyTensor, because::OpAllocates, because::CopyBeforeWrite,
+                 because::Inserted, because::LayoutChange, because::YieldCopied,
+                 because::OwnershipClone, because::OutParameter, because::Bookkeeping,
+                 because::YieldNotEquivalent, because::Unavoidable, because::NotBufferized,
+                 because::DeallocationRejects, because::FreeAfterTerminator, because::ReturnedTwice,
+                 because::CallWithoutAnalysis, because::ArgumentOverwritten>;
 
 struct Causes {
   struct Item {

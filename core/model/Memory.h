@@ -76,6 +76,8 @@ struct Buffer {
   std::string memorySpace;
   std::string layout;
   SizeExpr bytes;
+  /// For a tensor in a slab, whose name is then the memory space: where the compiler put it.
+  Bytes slabOffset;
   /// If not empty, this stands for all that the function of that name needs while it is called.
   std::string callee;
   /// For an argument.
@@ -122,10 +124,10 @@ struct Buffer {
     return storage == Storage::Heap && callee.empty() && frees.empty() && !isReturned && !escapes;
   }
   void serialize(auto &archive) {
-    archive(storage, at, key, forerunner, type, memorySpace, layout, bytes, callee, argumentIndex,
-            loop, trips, instances, hold, holdDetail, arm, parent, parentKey, held, needed, views,
-            accesses, firstWrite, lastUse, tenants, frees, isReturned, escapes, secondFree,
-            useAfterFree, reuseOutput, reuseInputs, inPlaceDonors);
+    archive(storage, at, key, forerunner, type, memorySpace, layout, bytes, slabOffset, callee,
+            argumentIndex, loop, trips, instances, hold, holdDetail, arm, parent, parentKey, held,
+            needed, views, accesses, firstWrite, lastUse, tenants, frees, isReturned, escapes,
+            secondFree, useAfterFree, reuseOutput, reuseInputs, inPlaceDonors);
   }
 };
 

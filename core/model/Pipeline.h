@@ -50,11 +50,16 @@ struct Preset {
   std::string name;
   std::string description;
   std::vector<Part> parts;
+  /// It runs in IREE, with these flags. With no parts, it leaves the pipeline to the file.
+  bool usesIree = false;
+  std::vector<std::string> toolArguments;
 
-  void serialize(auto &archive) { archive(name, description, parts); }
+  void serialize(auto &archive) { archive(name, description, parts, usesIree, toolArguments); }
 };
 
 inline constexpr std::string_view defaultPreset = "placement";
+/// The stage that stands for all of `iree-compile`.
+inline constexpr std::string_view wholeIreeCompile = "iree-transformation-pipeline";
 
 /// The passes and pipelines that the compiler knows, for completion.
 struct PassCatalog {

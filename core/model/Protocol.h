@@ -59,6 +59,19 @@ struct Recovery {
   void serialize(auto &archive) { archive(steps, checkpoints, thenStop); }
 };
 
+/// The other compilers that the worker may start.
+struct Tools {
+  /// The user's choice, and the flags for it or for IREE.
+  std::string own;
+  std::vector<std::string> arguments;
+  /// The `iree-opt` to use if IREE is needed; empty if there is none.
+  std::string iree;
+  /// A path at which the worker may make a folder. The session removes it.
+  std::string folder;
+
+  void serialize(auto &archive) { archive(own, arguments, iree, folder); }
+};
+
 struct OpenRequest {
   Input input;
   PipelineWish wish;
@@ -66,7 +79,8 @@ struct OpenRequest {
   Recovery recovery;
   /// How many ops the recorded states may hold before older ones are packed.
   std::int64_t opBudget = 3'000'000;
-  void serialize(auto &archive) { archive(input, wish, presets, recovery, opBudget); }
+  Tools tools;
+  void serialize(auto &archive) { archive(input, wish, presets, recovery, opBudget, tools); }
 };
 
 /// Drops the steps from `firstStep` on, and runs `pipeline` from the stage after those kept.
@@ -91,8 +105,9 @@ struct PipelineChosen {
   std::string reason;
   bool cameFromFile = false;
   bool allowsUnregisteredDialects = false;
+  ToolUsed tool;
   void serialize(auto &archive) {
-    archive(pipeline, preset, reason, cameFromFile, allowsUnregisteredDialects);
+    archive(pipeline, preset, reason, cameFromFile, allowsUnregisteredDialects, tool);
   }
 };
 

@@ -112,7 +112,7 @@ std::vector<StepId> Run::stepsWith(StepRole role) const {
 std::vector<StepId> Run::decidingSteps() const {
   std::vector<StepId> result;
   for (const Step &step : steps)
-    if (step.role == StepRole::OneShot ||
+    if (step.role == StepRole::OneShot || step.role == StepRole::StreamCopies ||
         (step.role == StepRole::EmptyElimination && step.status == Status::Failed))
       result.push_back(step.id);
   return result;
@@ -158,8 +158,10 @@ StepId Run::stepThatMade(StateId state) const {
 
 Pipeline Run::pipelineUpTo(StepId step) const {
   Pipeline result;
+  int last = -1;
   for (const Step &top : steps) {
-    if (top.parent || top.stage < 0 || top.id > step)
+    // The phases of a whole compile are steps of one stage.
+    if (top.parent || top.id > step || std::exchange(last, top.stage) == top.stage)
       continue;
     if (top.status != Status::Skipped || top.stage == steps[step].stage)
       result.stages.push_back(pipeline.stages.at(top.stage));

@@ -6,6 +6,7 @@
 #include "core/model/Pipeline.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,7 +51,7 @@ std::string_view statusId(Status status);
 inline bool isFault(Status status) { return status != Status::Running && status != Status::Ok; }
 
 /// The steps about which bufscope knows more than their effect.
-enum class StepRole : std::uint8_t { Other, OneShot, EmptyElimination };
+enum class StepRole : std::uint8_t { Other, OneShot, EmptyElimination, StreamCopies };
 
 /// The way from the root to an op: at each level, its position among the ops directly inside.
 using OpPath = std::vector<std::uint32_t>;
@@ -83,12 +84,15 @@ struct Step {
   /// A hash of the IR's structure after the step that is equal across processes.
   std::uint64_t shape = 0;
   std::vector<Diagnostic> diagnostics;
+  /// For IREE's stream phase: its own `transient-memory-size`.
+  std::optional<std::int64_t> statistic;
 
   /// The pass, or `@name` for one function's share of a pass.
   std::string title() const { return function.empty() ? pass : "@" + function; }
   void serialize(auto &archive) {
     archive(id, parent, depth, stage, pass, options, function, role, targets, status, changed,
-            seconds, before, after, remains, totalsBefore, totalsAfter, shape, diagnostics);
+            seconds, before, after, remains, totalsBefore, totalsAfter, shape, diagnostics,
+            statistic);
   }
 };
 
@@ -101,6 +105,17 @@ struct Transition {
   StateId after;
 };
 
+/// The other compiler that runs the passes. All is empty for the embedded MLIR.
+struct ToolUsed {
+  std::string path;
+  std::vector<std::string> arguments;
+  /// Such as "IREE 3.14.0".
+  std::string version;
+
+  explicit operator bool() const { return !path.empty(); }
+  void serialize(auto &archive) { archive(path, arguments, version); }
+};
+
 struct Run {
   Pipeline pipeline;
   /// The preset that the pipeline came from, if any.
@@ -108,6 +123,7 @@ struct Run {
   /// Why this pipeline was used, such as "the file's RUN line".
   std::string reason;
   bool allowsUnregisteredDialects = false;
+  ToolUsed tool;
   Status status = Status::Running;
   /// Why the input or the pipeline was refused. There are no steps beyond the input then.
   std::vector<Diagnostic> refusal;
@@ -122,7 +138,8 @@ struct Run {
   /// The last step that still has buffers and copies, before any lowering to loops or LLVM.
   StepId findingsStep() const;
   std::vector<StepId> stepsWith(StepRole role) const;
-  /// The steps whose decisions users see: One-Shot, and an elimination that failed in its analysis.
+  /// The steps whose decisions users see: One-Shot, IREE's passes that remove copies, and an
+  /// elimination that failed in its analysis.
   std::vector<StepId> decidingSteps() const;
   /// The deciding step that `step` is, else the last one before it, else the first one after it.
   StepId decidingStepFor(StepId step) const;

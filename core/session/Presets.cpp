@@ -25,7 +25,10 @@ Result<Preset> parsePreset(const QString &name, const QByteArray &json) {
       stage.optional = part["optional"].toBool();
     preset.parts.push_back({pipeline, part["whenDialect"].toString().toStdString()});
   }
-  if (preset.parts.empty())
+  preset.usesIree = object["iree"].isArray();
+  for (const auto argument : object["iree"].toArray())
+    preset.toolArguments.push_back(argument.toString().toStdString());
+  if (preset.parts.empty() && !preset.usesIree)
     return Error{"it has no \"parts\""};
   return preset;
 }

@@ -1,5 +1,6 @@
 #include "core/session/Session.h"
 
+#include "core/session/Programs.h"
 #include "core/session/QueryChannel.h"
 
 #include <QRegularExpression>
@@ -103,7 +104,10 @@ void Session::startWorker(bool thenStop) {
                       .wish = given.wish,
                       .presets = knownPresets,
                       .recovery = {record->steps, checkpoints, thenStop},
-                      .opBudget = given.opBudget};
+                      .opBudget = given.opBudget,
+                      .tools = {given.tool, given.toolArguments,
+                                findIreeProgram("iree-opt").toStdString(),
+                                worker->folder().toStdString()}};
   request.input.allowUnregisteredDialects = given.allowUnregisteredDialects;
   if (recovering && !record->pipeline.stages.empty())
     request.wish.pipeline = record->pipeline;
@@ -193,6 +197,7 @@ void Session::on(const PipelineChosen &chosen) {
   run.preset = chosen.preset;
   run.reason = chosen.reason;
   run.allowsUnregisteredDialects = chosen.allowsUnregisteredDialects;
+  run.tool = chosen.tool;
   given.wish.cameFromFile = chosen.cameFromFile;
   Q_EMIT pipelineChosen();
 }

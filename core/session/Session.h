@@ -18,6 +18,9 @@ struct RunOptions {
   /// For loading, for each pass, and for each answer.
   double timeoutSeconds = 300;
   std::int64_t opBudget = OpenRequest().opBudget;
+  /// The path of another compiler's `*-opt`, and flags for that or for IREE.
+  std::string tool;
+  std::vector<std::string> toolArguments;
 };
 
 class Session : public QObject {

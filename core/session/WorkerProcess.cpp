@@ -1,6 +1,8 @@
 #include "core/session/WorkerProcess.h"
 
 #include <QCoreApplication>
+#include <QDir>
+#include <QUuid>
 
 #include <cstring>
 
@@ -33,6 +35,7 @@ public:
     disconnect();
     kill();
     waitForFinished();
+    QDir(folder).removeRecursively();
   }
   Connection(const Connection &) = delete;
   Connection &operator=(const Connection &) = delete;
@@ -43,6 +46,9 @@ public:
     if (state() == NotRunning)
       deleteLater();
   }
+
+  const QString folder =
+      QDir::temp().filePath("bufscope-" + QUuid::createUuid().toString(QUuid::Id128));
 
 private:
   static constexpr qsizetype keptOutput = 64 * qsizetype{1024};
@@ -88,6 +94,8 @@ void WorkerProcess::send(const Request &request) {
   connection->write(reinterpret_cast<const char *>(&length), sizeof length);
   connection->write(bytes.data(), static_cast<qint64>(bytes.size()));
 }
+
+QString WorkerProcess::folder() const { return connection->folder; }
 
 qint64 WorkerProcess::processId() const { return connection->processId(); }
 

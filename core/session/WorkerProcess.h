@@ -32,6 +32,8 @@ public:
 
   void send(const Request &request);
   qint64 processId() const;
+  /// Where the worker may make a folder, which is removed once the worker has ended.
+  QString folder() const;
 
 private:
   class Connection;

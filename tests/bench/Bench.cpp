@@ -109,8 +109,10 @@ int main(int argc, char **argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
   const QStringList wanted = QApplication::arguments().mid(1);
-  for (const auto &[name, part] :
-       {std::pair("commands", &benchCommands), {"window", &benchWindow}, {"run", &benchExecute}})
+  for (const auto &[name, part] : {std::pair("commands", &benchCommands),
+                                   {"window", &benchWindow},
+                                   {"run", &benchExecute},
+                                   {"iree", &benchIree}})
     if (wanted.isEmpty() || wanted.contains(name))
       part();
 }

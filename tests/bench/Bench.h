@@ -26,5 +26,6 @@ void report(const QString &what, double value, const QString &unit, double limit
 void benchCommands();
 void benchWindow();
 void benchExecute();
+void benchIree();
 
 } // namespace bufscope::bench

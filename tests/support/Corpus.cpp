@@ -7,8 +7,7 @@
 
 namespace bufscope::test {
 
-std::vector<CorpusChunk> corpusChunks(const QString &folder) {
-  static const QRegularExpression testDialect(R"(\btest\.\w|\btransform\.test_)");
+std::vector<CorpusChunk> allChunks(const QString &folder) {
   static const QRegularExpression directive("// (RUN|DEFINE):.*\n");
   QStringList paths;
   for (QDirIterator files(corpusPath(folder), {"*.mlir"}, QDir::Files,
@@ -27,12 +26,21 @@ std::vector<CorpusChunk> corpusChunks(const QString &folder) {
       const QByteArray text =
           header + QByteArray::fromStdString(
                        std::string(source->bytes().substr(chunk.begin, chunk.end - chunk.begin)));
-      const QString parsed = QString::fromUtf8(chunk.hasCode ? normalized(text) : QByteArray());
-      if (!parsed.isEmpty() && !parsed.contains(testDialect))
+      if (chunk.hasCode)
         chunks.push_back(
             {path.mid(corpusPath().size()) + ":" + QString::number(chunk.linesBefore + 1), text});
     }
   }
+  return chunks;
+}
+
+std::vector<CorpusChunk> corpusChunks(const QString &folder) {
+  static const QRegularExpression testDialect(R"(\btest\.\w|\btransform\.test_)");
+  std::vector<CorpusChunk> chunks = allChunks(folder);
+  std::erase_if(chunks, [](const CorpusChunk &chunk) {
+    const QString parsed = QString::fromUtf8(normalized(chunk.text));
+    return parsed.isEmpty() || parsed.contains(testDialect);
+  });
   return chunks;
 }
 

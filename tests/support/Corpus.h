@@ -1,4 +1,4 @@
-// The chunks of the public corpus that the embedded MLIR can load.
+// The chunks of the public corpus.
 #pragma once
 
 #include <QByteArray>
@@ -16,5 +16,8 @@ struct CorpusChunk {
 
 /// Those under `folder` that `mlir-opt` parses and that do not use its `test` dialect.
 std::vector<CorpusChunk> corpusChunks(const QString &folder);
+
+/// All chunks under `folder`.
+std::vector<CorpusChunk> allChunks(const QString &folder);
 
 } // namespace bufscope::test

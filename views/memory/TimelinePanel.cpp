@@ -176,6 +176,8 @@ void TimelinePanel::showDetails(const FunctionPlan &function, const Pool &pool) 
     if (alive.size() > mostListed)
       details->aside(tr("and %1 more").arg(alive.size() - mostListed));
   }
+  if (const std::string statistic = statisticText(run()); !statistic.empty())
+    details->aside(qt(statistic));
   details->finish();
 }
 

@@ -33,7 +33,7 @@ std::string cellText(const Step &step, int column) {
 
 bool isNotable(const Step &step) {
   return step.changed || step.status != Status::Ok || step.stage < 0 ||
-         step.role == StepRole::OneShot;
+         step.role == StepRole::OneShot || step.role == StepRole::StreamCopies;
 }
 
 void StepsModel::setSteps(const Steps &given, bool showUnchanged, StepId kept) {

@@ -41,7 +41,10 @@ void Document::open(const QString &path, const RunOptions &options) {
 }
 
 void Document::open(const QString &path) {
-  open(path, {.timeoutSeconds = session.options().timeoutSeconds});
+  const RunOptions &last = session.options();
+  open(path, {.timeoutSeconds = last.timeoutSeconds,
+              .tool = last.tool,
+              .toolArguments = last.toolArguments});
 }
 
 void Document::reload() {

@@ -1,5 +1,6 @@
 #include "core/engine/causes/Bufferized.h"
 
+#include "core/engine/causes/Anchor.h"
 #include "core/engine/causes/Conflicts.h"
 #include "core/engine/causes/Slices.h"
 #include "core/engine/inplace/Options.h"
@@ -115,8 +116,8 @@ Evidence Bufferized::explain(Operation *op) {
     if (!id || (*decided)[id].needsCopy)
       return explainBuffer(alloc);
   }
-  if (llvm::isa_and_nonnull<mlir::SubsetInsertionOpInterface>(source))
-    return explainInsert(source);
+  if (const std::optional<Anchor> anchor = Anchor::of(source))
+    return explainInsert(*anchor, buffer->source == buffer->target);
   if (source && buildsItsResult(source))
     return because::OpAllocates{before.ref(source)};
   return because::Unknown{source ? before.ref(source) : Ref()};
@@ -207,29 +208,31 @@ std::optional<Evidence> Bufferized::explainLayout(Operation *alloc) const {
                                .argument = isFromArgument ? after.ref(root) : Ref()};
 }
 
-Evidence Bufferized::explainInsert(Operation *source) {
-  auto insert = llvm::cast<mlir::SubsetInsertionOpInterface>(source);
-  const Value inserted = insert.getSourceOperand().get();
+Evidence Bufferized::explainInsert(const Anchor &anchor, bool isSameBuffer) {
+  Operation *source = anchor.op;
+  auto insert = llvm::dyn_cast<mlir::SubsetInsertionOpInterface>(source);
+  const Value inserted = anchor.source->get();
   because::Inserted facts{.op = before.ref(source),
                           .source = before.ref(inserted),
-                          .destination = before.ref(insert.getDestinationOperand().get()),
+                          .destination = before.ref(anchor.destination->get()),
                           .isMaterialize =
                               llvm::isa<bufferization::MaterializeInDestinationOp>(source)};
-  if (!decided || !decided->on(insert.getSourceOperand()))
+  facts.isSelfCopy = isSameBuffer;
+  if (isSameBuffer || !decided || !decided->on(*anchor.source))
     return facts;
   const Decided::Root root = decided->rootOf(inserted);
   facts.root = before.ref(root.value);
-  const DecisionId onDestination = decided->on(insert.getDestinationOperand());
+  const DecisionId onDestination = decided->on(*anchor.destination);
   if (root.outOfPlace) {
     facts.outOfPlace = outOfPlace(root.outOfPlace);
-  } else if (auto slice = root.value.getDefiningOp<tensor::ExtractSliceOp>()) {
+  } else if (auto slice = root.value.getDefiningOp<tensor::ExtractSliceOp>(); slice && insert) {
     facts.mismatch = findMismatch(*decided, slice, insert);
     if (!facts.mismatch && onDestination && (*decided)[onDestination].outOfPlace())
       facts.outOfPlace = outOfPlace(onDestination);
     else if (!facts.mismatch && !facts.isMaterialize)
       facts.isSelfCopy = decided->rootOf(slice.getSource()).value ==
-                         decided->rootOf(insert.getDestinationOperand().get()).value;
-  } else if (root.value == decided->rootOf(insert.getDestinationOperand().get()).value) {
+                         decided->rootOf(anchor.destination->get()).value;
+  } else if (root.value == decided->rootOf(anchor.destination->get()).value) {
     facts.isSelfCopy = facts.isMaterialize;
   } else if (root.value.getDefiningOp()) {
     facts.verdict = verdictOn(root.value.getDefiningOp());

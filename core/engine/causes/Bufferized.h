@@ -1,6 +1,7 @@
 // Traces the buffers and copies that a bufferizing step made back to tensors and decisions.
 #pragma once
 
+#include "core/engine/causes/Anchor.h"
 #include "core/engine/causes/Empties.h"
 
 namespace bufscope {
@@ -22,7 +23,7 @@ private:
   Evidence explainBuffer(mlir::Operation *alloc);
   Evidence explainEmpty(mlir::Operation *source) const;
   std::optional<Evidence> explainLayout(mlir::Operation *alloc) const;
-  Evidence explainInsert(mlir::Operation *source);
+  Evidence explainInsert(const Anchor &anchor, bool isSameBuffer);
 
   Inquiry &inquiry;
   const State &before;

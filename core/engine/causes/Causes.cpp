@@ -6,6 +6,7 @@
 #include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Tags.h"
+#include "core/engine/iree/Causes.h"
 
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
@@ -125,7 +126,9 @@ private:
 constexpr int slowChain = 64;
 
 void addRemarks(Inquiry &inquiry, const Step &oneShot, Causes &causes) {
-  const Decided *decided = inquiry.decided(oneShot.id);
+  // A dispatch has no tensor arguments, and its analysis would take a run of the compiler.
+  const Decided *decided =
+      oneShot.pass.starts_with("iree-") ? nullptr : inquiry.decided(oneShot.id);
   if (!decided || decided->analysis().skipped)
     return;
   for (because::ArgumentOverwritten &write : overwrittenInputs(*decided))
@@ -148,8 +151,11 @@ Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
   CauseFinder finder(inquiry, step);
   for (Allocation &allocation : listAllocations(*state).items) {
     Operation *op = (*state)[allocation.at.op];
-    causes.items.push_back(finder.explain(op, *state, std::move(allocation)));
+    std::optional<Causes::Item> item = iree::explain(inquiry, *state, op, allocation);
+    causes.items.push_back(item ? std::move(*item)
+                                : finder.explain(op, *state, std::move(allocation)));
   }
+  iree::addRemarks(inquiry, *state, causes);
   for (const auto &[key, verdict] : finder.verdicts())
     causes.empties.push_back(verdict);
   for (const StepId id : inquiry.run().stepsWith(StepRole::OneShot))

@@ -4,6 +4,7 @@
 #include "core/engine/causes/Slices.h"
 #include "core/engine/inplace/Options.h"
 #include "core/engine/ir/Buffers.h"
+#include "core/engine/iree/Ops.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -144,6 +145,11 @@ private:
       return ReadOnlyKind::Constant;
     if (llvm::isa<bufferization::ToTensorOp>(owner))
       return ReadOnlyKind::ToTensor;
+    if (iree::isLoad(owner))
+      return ReadOnlyKind::Binding;
+    // What another compiler does with its own ops is not known here.
+    if (!owner->isRegistered() && !decided.analysis().orderKnown)
+      return ReadOnlyKind::Other;
     const Result<OneShotOptions> options = OneShotOptions::of(decided.step(), ir.root());
     if (auto function = llvm::dyn_cast<mlir::func::FuncOp>(owner);
         function && isFunctionArgument(value)) {

@@ -1,5 +1,6 @@
 #include "core/engine/causes/Empties.h"
 
+#include "core/engine/causes/Anchor.h"
 #include "core/engine/causes/Conflicts.h"
 #include "core/engine/ir/Sizes.h"
 #include "core/engine/ir/Tags.h"
@@ -9,7 +10,6 @@
 #include <mlir/IR/Dominance.h>
 #include <mlir/IR/TypeUtilities.h>
 #include <mlir/Interfaces/CastInterfaces.h>
-#include <mlir/Interfaces/SubsetOpInterface.h>
 
 #include <deque>
 
@@ -19,7 +19,6 @@ namespace {
 using mlir::Operation;
 using mlir::OpOperand;
 using mlir::Value;
-using Anchor = mlir::SubsetInsertionOpInterface;
 using Outcome = EmptyVerdict::Outcome;
 
 /// A way from one use of an empty tensor to the source of an insert or materialize op.
@@ -48,7 +47,7 @@ std::optional<Outcome> obstacleAt(const Decided &decided, DecisionId id, Value r
 }
 
 /// Searches back from `anchor` along all that its source may alias.
-void addRoutes(const Decided &decided, Anchor anchor, Routes &routes) {
+void addRoutes(const Decided &decided, const Anchor &anchor, Routes &routes) {
   struct Visit {
     OpOperand *operand;
     /// The visit nearer to the anchor from which this one was reached.
@@ -56,11 +55,11 @@ void addRoutes(const Decided &decided, Anchor anchor, Routes &routes) {
     std::optional<Outcome> obstacle;
     Operation *blocker;
   };
-  OpOperand &source = anchor.getSourceOperand();
+  OpOperand &source = *anchor.source;
   const DecisionId onSource = decided.on(source);
   const bool inPlace = !onSource || decided[onSource].inPlace();
   std::deque<Visit> visits{
-      {&source, nullptr, inPlace ? std::nullopt : std::optional(Outcome::NotInPlace), anchor}};
+      {&source, nullptr, inPlace ? std::nullopt : std::optional(Outcome::NotInPlace), anchor.op}};
   llvm::DenseSet<Value> seen;
   for (std::size_t index = 0; index < visits.size(); ++index) {
     const Visit &visit = visits[index];
@@ -98,12 +97,14 @@ public:
           const bool isOpen = known == verdicts.end() || (after && !known->second.isReplaced());
           if (llvm::isa<mlir::tensor::EmptyOp>(op) && isOpen)
             empties.push_back(op);
-          else if (auto anchor = llvm::dyn_cast<Anchor>(op))
-            anchors.push_back(anchor);
+          else if (auto anchor = Anchor::of(op))
+            anchors.push_back(*anchor);
         });
-    if (const Decided *decided =
-            empties.empty() || anchors.empty() ? nullptr : inquiry.decided(step.id))
-      for (const Anchor anchor : anchors)
+    const Decided *decided =
+        empties.empty() || anchors.empty() ? nullptr : inquiry.decided(step.id);
+    routesAreKnown = decided || anchors.empty();
+    if (decided)
+      for (const Anchor &anchor : anchors)
         addRoutes(*decided, anchor, routes);
     for (Operation *empty : empties)
       verdicts.insert_or_assign(keyOf(empty), judge(empty));
@@ -113,8 +114,13 @@ private:
   /// What the pass put in the place of `use`; null if it left it alone.
   Value replacementOf(OpOperand &use) const {
     Operation *user = after ? after->find(keyOf(use.getOwner())) : nullptr;
-    const Value now = user ? user->getOperand(use.getOperandNumber()) : Value();
-    return now && keyOf(ownerOf(now)) != keyOf(ownerOf(use.get())) ? now : Value();
+    const Value now = user && user->getNumOperands() == use.getOwner()->getNumOperands()
+                          ? user->getOperand(use.getOperandNumber())
+                          : Value();
+    return now && !now.getDefiningOp<mlir::tensor::EmptyOp>() &&
+                   keyOf(ownerOf(now)) != keyOf(ownerOf(use.get()))
+               ? now
+               : Value();
   }
 
   EmptyVerdict judge(Operation *empty) {
@@ -142,8 +148,8 @@ private:
       describe(route->second, verdict);
 
     if (replaced == uses.end()) {
-      verdict.outcome =
-          route == routes.end() ? Outcome::NoAnchor : whyKept(route->second, use, verdict);
+      const Outcome unrouted = routesAreKnown ? Outcome::NoAnchor : Outcome::Unknown;
+      verdict.outcome = route == routes.end() ? unrouted : whyKept(route->second, use, verdict);
     } else if (const auto kept = llvm::find_if_not(uses, isReplaced); kept != uses.end()) {
       verdict.outcome = Outcome::OtherUse;
       verdict.blocker = before.ref((*kept)->getOwner());
@@ -155,8 +161,8 @@ private:
   }
 
   void describe(Route &route, EmptyVerdict &verdict) const {
-    verdict.anchor = before.ref(route.anchor);
-    verdict.destination = before.ref(route.anchor.getDestinationOperand().get());
+    verdict.anchor = before.ref(route.anchor.op);
+    verdict.destination = before.ref(route.anchor.destination->get());
     for (const Value value : route.values)
       verdict.chain.push_back(before.ref(value));
   }
@@ -169,7 +175,7 @@ private:
     if (!after)
       return Outcome::NotRun;
     if (auto left = llvm::dyn_cast_or_null<mlir::bufferization::MaterializeInDestinationOp>(
-            after->find(keyOf(route.anchor)));
+            after->find(keyOf(route.anchor.op)));
         left && llvm::isa<mlir::BaseMemRefType>(left.getDest().getType()) && !left.getRestrict()) {
       verdict.blocker = verdict.anchor;
       return Outcome::NoRestrict;
@@ -177,19 +183,20 @@ private:
     // The pass moves pure computations up, so of the late values, those that it cannot move count.
     const mlir::DominanceInfo dominance;
     Value late;
-    for (const Value needed : route.anchor.getValuesNeededToBuildSubsetExtraction())
+    for (const Value needed : route.anchor.needed)
       if (isPinned(needed, use.getOwner(), dominance) && !late)
         late = needed;
     if (late) {
       verdict.blocker = before.ref(late);
       return Outcome::LateValue;
     }
-    const Value destination = route.anchor.getDestinationOperand().get();
+    const Value destination = route.anchor.destination->get();
     if (destination == use.get()) {
       verdict.blocker = verdict.anchor;
       return Outcome::OtherUse;
     }
-    if (mlir::getElementTypeOrSelf(destination) != mlir::getElementTypeOrSelf(use.get())) {
+    if (llvm::isa<mlir::ShapedType>(destination.getType()) &&
+        mlir::getElementTypeOrSelf(destination) != mlir::getElementTypeOrSelf(use.get())) {
       verdict.blocker = route.values.empty() ? verdict.anchor : before.ref(route.values.back());
       return Outcome::TypeChange;
     }
@@ -242,6 +249,7 @@ private:
   const State *after;
   Sizer sizer;
   Routes routes;
+  bool routesAreKnown = true;
 };
 
 } // namespace
@@ -249,8 +257,8 @@ private:
 EmptyVerdicts judgeEmpties(Inquiry &inquiry, StepId last) {
   EmptyVerdicts verdicts;
   for (const Step &step : inquiry.run().steps) {
-    if (step.role == StepRole::Other || step.status != Status::Ok ||
-        step.after > inquiry.step(last).after)
+    if (step.role == StepRole::Other || step.role == StepRole::StreamCopies ||
+        step.status != Status::Ok || step.after > inquiry.step(last).after)
       continue;
     const State *before = inquiry.state(step.before);
     const State *after =

@@ -8,6 +8,7 @@
 #include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Tags.h"
+#include "core/engine/iree/Causes.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -42,6 +43,10 @@ public:
     if (const Diagnostic *error = inquiry.run().errorOf(step.id)) {
       message = error->message;
       subject = ir.find(error->op);
+      // Another compiler tells only the place.
+      for (Operation *op : ir.allOps())
+        if (!error->op && error->pos && !subject && ir.posOf(op) == error->pos)
+          subject = op;
     }
   }
 
@@ -253,6 +258,8 @@ Result<Failure> traceFailure(Inquiry &inquiry, StepId step) {
       inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).before) : nullptr;
   if (!before)
     return unavailableState();
+  if (std::optional<Failure> known = iree::traceFailure(inquiry, inquiry.step(step)))
+    return std::move(*known);
   return Tracer(inquiry, inquiry.step(step), *before).trace();
 }
 

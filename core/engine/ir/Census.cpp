@@ -1,6 +1,7 @@
 #include "core/engine/ir/Census.h"
 
 #include "core/engine/ir/Tags.h"
+#include "core/engine/iree/Ops.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Linalg/IR/Linalg.h>
@@ -17,9 +18,30 @@ bool onlyCopies(mlir::Operation *op) {
   return llvm::hasSingleElement(*linalgOp.getBlock()) && mlir::linalg::isaCopyOpInterface(linalgOp);
 }
 
+/// The same tests, for the generic form of another compiler's op.
+std::optional<BufferOp> asForeignBufferOp(mlir::Operation *op) {
+  using enum AllocationKind;
+  const llvm::StringRef name = op->getName().getStringRef();
+  if (name == "memref.alloc" || name == "memref.alloca")
+    return BufferOp{name == "memref.alloc" ? Alloc : Alloca, {}, op->getResult(0)};
+  if (name == "bufferization.clone")
+    return BufferOp{Clone, op->getOperand(0), op->getResult(0)};
+  bool copies = name == "memref.copy";
+  if ((name == "linalg.generic" || name == "linalg.copy") && op->getNumOperands() == 2 &&
+      llvm::all_of(op->getOperandTypes(), llvm::IsaPred<mlir::MemRefType>)) {
+    const auto maps = op->getAttrOfType<mlir::ArrayAttr>("indexing_maps");
+    mlir::Block &body = op->getRegion(0).front();
+    copies = (!maps || maps[0] == maps[1]) && llvm::hasSingleElement(body) &&
+             body.front().getOperand(0) == body.getArgument(0);
+  }
+  return copies ? BufferOp{Copy, op->getOperand(0), op->getOperand(1)} : iree::asBufferOp(op);
+}
+
 } // namespace
 
 Bytes BufferOp::bytes(const Sizer &sizer) const {
+  if (length || contents)
+    return length ? iree::constantOf(length) : sizer.logicalBytes(contents);
   if (!source)
     return sizer.spannedBytes(target.getType());
   // Both sides have the same shape at run time, so either may tell it.
@@ -28,6 +50,8 @@ Bytes BufferOp::bytes(const Sizer &sizer) const {
 }
 
 std::optional<BufferOp> asBufferOp(mlir::Operation *op) {
+  if (!op->isRegistered())
+    return asForeignBufferOp(op);
   if (llvm::isa<mlir::memref::AllocOp>(op))
     return BufferOp{AllocationKind::Alloc, {}, op->getResult(0)};
   if (llvm::isa<mlir::memref::AllocaOp>(op))
@@ -52,7 +76,9 @@ void count(mlir::Operation *op, const Sizer &sizer, Totals &totals) {
   ++totals.ops;
   if (const auto buffer = asBufferOp(op))
     totals += totalsOf(buffer->kind, buffer->bytes(sizer));
-  totals.frees += freedBy(op) ? 1 : 0;
+  totals.frees +=
+      freedBy(op) || (!op->isRegistered() && op->getName().getStringRef().contains(".dealloc")) ? 1
+                                                                                                : 0;
   totals.llvmOps += op->getName().getStringRef().starts_with("llvm.") ? 1 : 0;
 }
 

@@ -13,6 +13,9 @@ struct BufferOp {
   mlir::Value source;
   /// What is allocated or copied into.
   mlir::Value target;
+  /// Where the buffers' types have no size, one of these gives it.
+  mlir::Value length;
+  mlir::Type contents;
 
   Bytes bytes(const Sizer &sizer) const;
 };

@@ -42,8 +42,15 @@ mlir::Operation *ownerOf(mlir::Value value) {
   return op ? op : value.getParentBlock()->getParentOp();
 }
 
+bool isFunction(mlir::Operation *op) {
+  if (op->isRegistered())
+    return llvm::isa<mlir::FunctionOpInterface>(op);
+  const llvm::StringRef name = op->getName().getStringRef();
+  return op->getNumRegions() == 1 && (name.ends_with(".func") || name.ends_with(".initializer"));
+}
+
 mlir::Operation *functionAround(mlir::Operation *op) {
-  while (op && !llvm::isa<mlir::FunctionOpInterface>(op))
+  while (op && !isFunction(op))
     op = op->getParentOp();
   return op;
 }

@@ -36,6 +36,8 @@ private:
 llvm::SmallVector<mlir::BlockArgument> argumentsOf(mlir::Operation *op);
 /// The defining op, or for a block argument the op around its block.
 mlir::Operation *ownerOf(mlir::Value value);
+/// Of another compiler's ops, only the name tells.
+bool isFunction(mlir::Operation *op);
 /// The innermost function that is or contains `op`.
 mlir::Operation *functionAround(mlir::Operation *op);
 /// The symbol name of `op`, without `@`; empty if it has none or is null.

@@ -2,6 +2,7 @@
 
 #include "core/engine/ir/Sizes.h"
 #include "core/engine/ir/Tags.h"
+#include "core/engine/iree/Ops.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/StringExtras.h>
@@ -18,28 +19,12 @@ using mlir::Operation;
 
 constexpr std::int64_t largestShownConstant = 32;
 
-/// MLIR's text for a state, in which every value has a name that is unique in the whole text.
-struct RawText {
-  Lines lines;
-  llvm::StringMap<ValueId> values;
-  Table<OpId, int> opLines;
-};
-
 /// MLIR cannot be told to call a value `%17`, so it prints placeholders, which are replaced later.
 RawText printWithPlaceholders(const State &state, const ListingQuery &query) {
   const OwnedOp scratch = state.root()->clone();
   const Numbering ir(scratch.get());
   mlir::Builder builder(scratch.get());
-  const Overloaded toAttribute{
-      [&](const std::vector<std::string> &strings) -> mlir::Attribute {
-        return builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(strings));
-      },
-      [&](int number) -> mlir::Attribute { return builder.getI32IntegerAttr(number); },
-      [&](const std::vector<int> &numbers) -> mlir::Attribute {
-        return builder.getI32ArrayAttr(numbers);
-      }};
-  for (const OpAttribute &attribute : query.attributes)
-    ir[attribute.op]->setDiscardableAttr(attribute.name, std::visit(toAttribute, attribute.value));
+  setAttributes(ir, query.attributes);
   for (const ValueId id : ir.allValues().ids())
     ir[id].setLoc(mlir::NameLoc::get(builder.getStringAttr("v" + llvm::Twine(id.index()))));
 
@@ -82,7 +67,7 @@ int lastLineOf(const Lines &lines, int first) {
     const StringRef next = lines[last + 1];
     const std::size_t at = indentOf(next);
     if (at == StringRef::npos || at < indent ||
-        (at == indent && !StringRef("}^)").contains(next[at])))
+        (at == indent && !StringRef("}^)]").contains(next[at])))
       break;
   }
   return last;
@@ -129,6 +114,11 @@ llvm::IntEqClasses viewClasses(const State &state) {
           reached.insert(view);
           classes.join(state.idOf(value).index(), id.index());
         }
+  for (const mlir::Value value : state.allValues())
+    if (iree::isResource(value))
+      for (mlir::OpOperand &use : value.getUses())
+        for (const mlir::Value view : iree::viewsOf(use))
+          classes.join(state.idOf(value).index(), state.idOf(view).index());
   return classes;
 }
 
@@ -146,7 +136,11 @@ void describeValues(const State &state, Listing &listing) {
       info.type = known->second;
       info.bytes = sizer.logicalBytes(type);
     }
-    if (llvm::isa<mlir::BaseMemRefType>(type))
+    if (iree::isResource(type)) {
+      info.type = typeText(type);
+      info.bytes = iree::constantOf(iree::sizeOf(state[id]));
+    }
+    if (llvm::isa<mlir::BaseMemRefType>(type) || iree::isResource(type))
       info.views = AliasSetId(views.findLeader(id.index()));
     listing.values.add(std::move(info));
   }
@@ -239,8 +233,25 @@ private:
 
 } // namespace
 
+void setAttributes(const Numbering &ir, const std::vector<OpAttribute> &attributes) {
+  mlir::Builder builder(ir.root());
+  const Overloaded toAttribute{
+      [&](const std::vector<std::string> &strings) -> mlir::Attribute {
+        return builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(strings));
+      },
+      [&](int number) -> mlir::Attribute { return builder.getI32IntegerAttr(number); },
+      [&](const std::vector<int> &numbers) -> mlir::Attribute {
+        return builder.getI32ArrayAttr(numbers);
+      }};
+  for (const OpAttribute &attribute : attributes)
+    ir[attribute.op]->setDiscardableAttr(attribute.name, std::visit(toAttribute, attribute.value));
+}
+
 Listing printListing(const State &state, const ListingQuery &query) {
-  const RawText raw = printWithPlaceholders(state, query);
+  return makeListing(state, printWithPlaceholders(state, query));
+}
+
+Listing makeListing(const State &state, const RawText &raw) {
   Listing listing{.state = state.id()};
   describeOps(state, raw, listing);
   describeValues(state, listing);

@@ -6,6 +6,17 @@
 
 namespace bufscope {
 
+/// The text for a state, in which every value has a name that is unique in the whole text.
+struct RawText {
+  Lines lines;
+  llvm::StringMap<ValueId> values;
+  Table<OpId, int> opLines;
+};
+
+void setAttributes(const Numbering &ir, const std::vector<OpAttribute> &attributes);
+
 Listing printListing(const State &state, const ListingQuery &query);
+/// From a text that another compiler printed.
+Listing makeListing(const State &state, const RawText &raw);
 
 } // namespace bufscope

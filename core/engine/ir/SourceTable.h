@@ -15,6 +15,7 @@ struct SourceValue {
   /// Without `%`. The results of `%end:2` are `end#0` and `end#1`. Empty if never spelled.
   std::string name;
   mlir::Type type;
+  bool isUsed = true;
 };
 
 /// An op or a block argument of the input.

@@ -13,7 +13,8 @@ std::string sourceNameOf(mlir::Location location, const SourceTable &source) {
   const SourceEntry *entry = source.find(sourceKey(location));
   if (!entry || entry->values.empty() || entry->values.front().name.empty())
     return {};
-  return "%" + withoutIndex(entry->values.front().name);
+  const auto *used = std::ranges::find_if(entry->values, &SourceValue::isUsed);
+  return "%" + withoutIndex((used == entry->values.end() ? entry->values.front() : *used).name);
 }
 
 } // namespace

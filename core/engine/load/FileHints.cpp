@@ -89,7 +89,7 @@ bool FileHints::allowsUnregisteredDialects() const {
       runCommand, [](StringRef word) { return word.ltrim('-') == "allow-unregistered-dialect"; });
 }
 
-Result<Pipeline> FileHints::runPipeline() const {
+Result<Pipeline> FileHints::runPipeline(bool mustBeKnown) const {
   Pipeline pipeline;
   bool atProgram = true;
   bool inOpt = false;
@@ -113,12 +113,16 @@ Result<Pipeline> FileHints::runPipeline() const {
     if (isPipeline) {
       BUFSCOPE_TRY(given, Pipeline::parse(value));
       for (const Stage &stage : given.stages) {
-        BUFSCOPE_TRY(known, stageForFlag(stage.name, stage.options));
+        if (const Result<Stage> known = stageForFlag(stage.name, stage.options);
+            mustBeKnown && !known)
+          return known.error();
         pipeline.stages.push_back(stage);
       }
     } else if (flag != "o" && !isDriverFlag(flag)) {
-      BUFSCOPE_TRY(stage, stageForFlag(flag, value));
-      pipeline.stages.push_back(stage);
+      const Result<Stage> stage = stageForFlag(flag, value);
+      if (mustBeKnown && !stage)
+        return stage.error();
+      pipeline.stages.push_back(stage ? *stage : Stage{.name = flag.str(), .options = value.str()});
     }
   }
   if (pipeline.stages.empty())

@@ -20,7 +20,7 @@ struct FileHints {
   static FileHints read(llvm::StringRef file, llvm::StringRef chunk);
   bool allowsUnregisteredDialects() const;
   /// The passes of the command's `*-opt` stages, or why they cannot be used.
-  Result<Pipeline> runPipeline() const;
+  Result<Pipeline> runPipeline(bool mustBeKnown) const;
 };
 
 } // namespace bufscope

@@ -1,7 +1,7 @@
 #include "core/engine/load/Loader.h"
 
 #include "core/engine/ir/Diagnostics.h"
-#include "core/engine/ir/Tags.h"
+#include "core/engine/load/Spelling.h"
 #include "core/engine/memory/Reuse.h"
 
 #include <llvm/Support/SourceMgr.h>
@@ -59,16 +59,15 @@ const char *findExcessNesting(StringRef text) {
   return nullptr;
 }
 
-/// Says what the input called its values, and where its ops stand.
-class Spelling {
+class ParsedSpelling : public Spelling {
 public:
   /// For text.
-  Spelling(const llvm::SourceMgr &files, const mlir::AsmParserState &parsed)
+  ParsedSpelling(const llvm::SourceMgr &files, const mlir::AsmParserState &parsed)
       : files(&files), parsed(&parsed) {}
   /// Bytecode has no names, so its values get those that `mlir-opt` would print.
-  explicit Spelling(Operation *root) : printer(std::make_unique<mlir::AsmState>(root)) {}
+  explicit ParsedSpelling(Operation *root) : printer(std::make_unique<mlir::AsmState>(root)) {}
 
-  SourcePos posOf(Operation *op) const {
+  SourcePos posOf(Operation *op) const override {
     const auto *definition = parsed ? parsed->getOpDef(op) : nullptr;
     if (!definition)
       return {};
@@ -76,7 +75,7 @@ public:
     return {static_cast<int>(line), static_cast<int>(column)};
   }
 
-  std::string nameOf(mlir::OpResult result) const {
+  std::string nameOf(mlir::OpResult result) const override {
     if (printer)
       return printed(result);
     const auto *definition = parsed->getOpDef(result.getOwner());
@@ -93,7 +92,7 @@ public:
     return {};
   }
 
-  std::string nameOf(mlir::BlockArgument argument) const {
+  std::string nameOf(mlir::BlockArgument argument) const override {
     if (printer)
       return printed(argument);
     const auto *block = parsed->getBlockDef(argument.getOwner());
@@ -118,41 +117,6 @@ private:
   const mlir::AsmParserState *parsed = nullptr;
   std::unique_ptr<mlir::AsmState> printer;
 };
-
-void tagAll(Operation *root, const Spelling &spelling, SourceTable &source) {
-  auto add = [&](SourceEntry entry) {
-    for (const SourceValue &value : entry.values)
-      source.names.insert(StringRef(value.name).split('#').first);
-    source.entries.push_back(std::move(entry));
-    return OpKey{StepId(0), static_cast<std::uint32_t>(source.entries.size() - 1)};
-  };
-  root->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
-    SourceEntry entry{.pos = spelling.posOf(op)};
-    const auto place = llvm::dyn_cast<mlir::FileLineColLoc>(op->getLoc());
-    const bool isImplicit = !entry.pos && op != root && source.posOf(keyOf(op->getParentOp()));
-    if (isImplicit)
-      entry.pos = source.posOf(keyOf(op->getParentOp()));
-    else if (!llvm::isa<mlir::UnknownLoc>(op->getLoc()))
-      source.hasOwnLocations |= !place || place.getFilename() != source.fileName;
-    for (const mlir::OpResult result : op->getResults())
-      entry.values.push_back({spelling.nameOf(result), result.getType()});
-    const SourcePos pos = entry.pos;
-    const OpKey key = add(std::move(entry));
-    op->setLoc(tagged(key, op->getLoc()));
-
-    unsigned blockNumber = 0;
-    for (mlir::Region &region : op->getRegions())
-      for (mlir::Block &block : region) {
-        for (mlir::BlockArgument argument : block.getArguments()) {
-          const OpKey own =
-              add({pos, {{spelling.nameOf(argument), argument.getType()}}, key, blockNumber});
-          argument.setLoc(tagged(own, argument.getLoc()));
-          ++source.entries[key.serial].argumentCount;
-        }
-        ++blockNumber;
-      }
-  });
-}
 
 /// The lexer needs a NUL after the text, and blank lines keep a chunk's line numbers true.
 std::unique_ptr<llvm::MemoryBuffer> selectText(llvm::MemoryBufferRef file, const Input &input) {
@@ -207,7 +171,7 @@ Loaded load(mlir::MLIRContext &context, llvm::MemoryBufferRef file, const Input 
   loaded.root = mlir::detail::constructContainerOpForParserIfNecessary<mlir::ModuleOp>(
       &top, &context, mlir::FileLineColLoc::get(&context, input.name, 0, 0));
   if (Operation *root = loaded.root.get())
-    tagAll(root, isBytecode ? Spelling(root) : Spelling(files, parsed), source);
+    tagAll(root, isBytecode ? ParsedSpelling(root) : ParsedSpelling(files, parsed), source);
   return loaded;
 }
 

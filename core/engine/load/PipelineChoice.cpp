@@ -5,17 +5,8 @@
 namespace bufscope {
 namespace {
 
-bool hasDialect(mlir::Operation *root, llvm::StringRef dialect) {
-  return root
-      ->walk([&](mlir::Operation *op) {
-        return op->getName().getDialectNamespace() == dialect ? mlir::WalkResult::interrupt()
-                                                              : mlir::WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 Result<PipelineChosen> fromPreset(const std::vector<Preset> &presets, const std::string &name,
-                                  mlir::Operation *root, const std::string &reason) {
+                                  const Circumstances &given, const std::string &reason) {
   const auto preset = std::ranges::find(presets, name, &Preset::name);
   if (preset == presets.end())
     return Error{
@@ -23,7 +14,7 @@ Result<PipelineChosen> fromPreset(const std::vector<Preset> &presets, const std:
         llvm::join(llvm::map_range(presets, [](const Preset &p) { return p.name; }), ", ")};
   PipelineChosen chosen{.preset = name, .reason = reason};
   for (const Preset::Part &part : preset->parts) {
-    if (!part.whenDialect.empty() && !hasDialect(root, part.whenDialect))
+    if (!part.whenDialect.empty() && !given.hasDialect(part.whenDialect))
       continue;
     if (!part.whenDialect.empty())
       chosen.reason += ", with the passes for " + part.whenDialect;
@@ -42,30 +33,29 @@ Result<PipelineChosen> fromFile(const std::string &text, const std::string &reas
 } // namespace
 
 Result<PipelineChosen> choosePipeline(const OpenRequest &request, const FileHints &hints,
-                                      const Loaded &loaded) {
-  mlir::Operation *root = loaded.root.get();
+                                      const Circumstances &given) {
   const PipelineWish &wish = request.wish;
   if (wish.pipeline)
     return PipelineChosen{
         .pipeline = *wish.pipeline, .reason = "your choice", .cameFromFile = wish.cameFromFile};
   if (!wish.preset.empty())
-    return fromPreset(request.presets, wish.preset, root, "your choice");
+    return fromPreset(request.presets, wish.preset, given, "your choice");
   if (!hints.pipeline.empty())
     return fromFile(hints.pipeline, "the file's '// pipeline:' line");
   if (!hints.preset.empty())
-    return fromPreset(request.presets, hints.preset, root, "the file's '// preset:' line");
-  if (!loaded.embeddedPipeline.empty())
-    return fromFile(loaded.embeddedPipeline, "the pipeline in the reproducer");
+    return fromPreset(request.presets, hints.preset, given, "the file's '// preset:' line");
+  if (!given.embeddedPipeline.empty())
+    return fromFile(given.embeddedPipeline, "the pipeline in the reproducer");
 
   std::string reason = "the default";
   if (!hints.runCommand.empty()) {
-    const Result<Pipeline> run = hints.runPipeline();
+    const Result<Pipeline> run = hints.runPipeline(given.knowsAllPasses);
     if (run)
       return PipelineChosen{
           .pipeline = *run, .reason = "the file's RUN line", .cameFromFile = true};
     reason += " (the RUN line is not used: " + run.error().message + ")";
   }
-  return fromPreset(request.presets, std::string(defaultPreset), root, reason);
+  return fromPreset(request.presets, std::string(given.fallback), given, reason);
 }
 
 } // namespace bufscope

@@ -13,6 +13,7 @@ public:
   explicit Extents(const State &ir) : ir(ir), sizer(ir.root()) {}
 
   SizeExpr bytesOf(mlir::Value shaped, bool isAllocation) const;
+  SizeExpr valueOf(mlir::Value index) const { return scalar(index, 0); }
   /// How often the loops between `op` and `scope` run it.
   SizeExpr tripsWithin(mlir::Operation *op, mlir::Operation *scope) const;
 

@@ -4,6 +4,7 @@
 #include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Tags.h"
+#include "core/engine/memory/Arms.h"
 #include "core/engine/memory/Blocks.h"
 #include "core/engine/memory/Extents.h"
 #include "core/engine/memory/Hoisting.h"
@@ -126,7 +127,7 @@ private:
                           .at = ir.ref(call),
                           .key = keyOf(call),
                           .callee = symbolName(callee),
-                          .arm = armOf(call),
+                          .arm = arms.of(call),
                           .held = {during},
                           .needed = during});
   }
@@ -264,7 +265,7 @@ private:
         type && !type.getLayout().isIdentity())
       buffer.layout = textOf(type.getLayout());
     if (owner != function) {
-      buffer.arm = armOf(owner);
+      buffer.arm = arms.of(owner);
       buffer.parent = ir.ref(owner->getParentOp());
       buffer.parentKey = keyOf(owner->getParentOp());
     }
@@ -341,27 +342,6 @@ private:
     return above[op];
   }
 
-  ArmId armOf(Operation *op) { return op == function ? ArmId() : armOf(op->getBlock()); }
-
-  ArmId armOf(mlir::Block *block) {
-    if (const auto known = arms.find(block); known != arms.end())
-      return known->second;
-    Operation *choice = isChoice(block->getParentOp()) ? block->getParentOp() : nullptr;
-    ArmId around;
-    if (block->isEntryBlock()) {
-      around = armOf(block->getParentOp());
-    } else if (const auto *node = dominance.getNode(block)) {
-      mlir::Block *dominator = node->getIDom()->getBlock();
-      around = armOf(dominator);
-      choice = block->getUniquePredecessor() && dominator->getNumSuccessors() > 1
-                   ? &dominator->back()
-                   : nullptr;
-    }
-    // In a loop, one trip can take one arm and the next another.
-    const bool isArm = choice && !tripsAround(choice).repeats();
-    return arms[block] = isArm ? memory.arms.add({around, ir.idOf(choice)}) : around;
-  }
-
   void add(Value value, Buffer buffer) { ids[value] = memory.buffers.add(std::move(buffer)); }
 
   void addReuse() {
@@ -405,7 +385,7 @@ private:
   FunctionMemory memory;
   CalleeSummary summary;
   llvm::DenseMap<Value, BufferId> ids;
-  llvm::DenseMap<mlir::Block *, ArmId> arms;
+  Arms arms{ir, function, memory.arms};
   llvm::DenseMap<Operation *, Operation *> above;
   llvm::StringSet<> globals;
 };

@@ -91,7 +91,7 @@ Result<std::shared_ptr<const State>> History::state(StateId id) const {
   SharedOp root = ir(id);
   if (!root)
     return Error{"the IR of this step is no longer available; run the pipeline again"};
-  auto made = std::make_shared<const State>(id, std::move(root), source);
+  auto made = std::make_shared<const State>(id, view ? view(root) : std::move(root), source);
   const std::scoped_lock lock(mutex);
   recent.push_front(made);
   recent.resize(std::min(recent.size(), recentCount));

@@ -18,8 +18,12 @@ struct Patch {
 
 class History {
 public:
-  History(mlir::MLIRContext &context, const SourceTable &source, std::int64_t opBudget)
-      : context(context), source(source), opBudget(opBudget) {}
+  using View = std::function<SharedOp(const SharedOp &)>;
+
+  /// A `view` turns the recorded IR into the one that questions are asked of.
+  History(mlir::MLIRContext &context, const SourceTable &source, std::int64_t opBudget,
+          View view = {})
+      : context(context), source(source), opBudget(opBudget), view(std::move(view)) {}
 
   StateId add(SharedOp root, std::int64_t opCount);
   /// The state that `base` becomes when the patches are put in.
@@ -55,6 +59,7 @@ private:
   mlir::MLIRContext &context;
   const SourceTable &source;
   const std::int64_t opBudget;
+  View view;
 
   mutable std::mutex mutex;
   Table<StateId, Stored> states;

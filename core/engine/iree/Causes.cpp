@@ -1,0 +1,140 @@
+#include "core/engine/iree/Causes.h"
+
+#include "core/engine/ir/Tags.h"
+#include "core/engine/iree/Ops.h"
+#include "core/engine/iree/Reasons.h"
+#include "core/engine/iree/Resources.h"
+
+namespace bufscope::iree {
+namespace {
+
+using llvm::StringRef;
+using mlir::Operation;
+using Kind = StreamReason::Kind;
+
+/// The IR after the last run of `pass` that led to `state`; null if there was none.
+const State *after(Inquiry &inquiry, StringRef pass, const State &state) {
+  for (const Step &step : llvm::reverse(inquiry.run().steps))
+    if (step.pass == pass && step.status == Status::Ok && step.after <= state.id())
+      return inquiry.state(step.after);
+  return nullptr;
+}
+
+StepId makerOf(Inquiry &inquiry, Operation *op) {
+  for (const OpKey key : lineage(op->getLoc()))
+    if (const std::string &pass = inquiry.step(key.madeBy).pass;
+        pass == "iree-stream-materialize-copy-on-write" || pass == "iree-stream-conversion")
+      return key.madeBy;
+  return keyOf(op).madeBy;
+}
+
+Causes::Item explainCopy(Inquiry &inquiry, const State &state, Operation *op,
+                         const Allocation &allocation) {
+  const State *decided = after(inquiry, "iree-stream-elide-async-copies", state);
+  Operation *copy = decided ? forerunnerIn(*decided, op) : nullptr;
+  if (!copy || !iree::asBufferOp(copy)) {
+    // No pass has judged it yet, or it was made after they did.
+    const StepId maker = makerOf(inquiry, op);
+    return {allocation, maker, because::Stated{named(state, op), maker}};
+  }
+  const State *emplaced = after(inquiry, "iree-stream-emplace-allocations", state);
+  if (Operation *update =
+          emplaced && is(copy, "stream.async.update") ? emplaced->find(keyOf(copy)) : nullptr) {
+    decided = emplaced;
+    copy = update;
+  }
+  StreamReason reason = whyKept(*decided, copy);
+  reason.addedBy = makerOf(inquiry, copy);
+  return {allocation, reason.addedBy, reason};
+}
+
+std::optional<Failure> ofStackLimit(Inquiry &inquiry, const Diagnostic &error) {
+  const State *last = inquiry.state(inquiry.step(inquiry.run().findingsStep()).after);
+  const State *input = inquiry.state(StateId(0));
+  if (!last || !input)
+    return std::nullopt;
+  std::vector<Allocation> allocas = listAllocations(*last).items;
+  std::erase_if(allocas, [&](const Allocation &one) {
+    return one.kind != AllocationKind::Alloca ||
+           last->posOf(functionAround((*last)[one.at.op])) != error.pos;
+  });
+  if (allocas.empty())
+    return std::nullopt;
+  std::ranges::stable_sort(allocas, std::greater(), &Allocation::bytes);
+  StreamReason reason{.kind = Kind::StackLimit};
+  for (const Allocation &one : allocas)
+    reason.more.push_back(named(*last, (*last)[one.at.value]));
+  // The largest is the destination of a result that nothing uses, if the input shows one.
+  if (Operation *empty = input->find(sourceKey((*last)[allocas.front().at.op]->getLoc())))
+    for (mlir::OpOperand &use : empty->getUses()) {
+      Operation *user = use.getOwner();
+      const unsigned slot = use.getOperandNumber() + user->getNumResults() - user->getNumOperands();
+      if (slot < user->getNumResults() && user->getResult(slot).use_empty() &&
+          user->getResult(slot).getType() == use.get().getType()) {
+        reason.op = input->ref(user);
+        reason.other = input->ref(user->getResult(slot));
+      }
+    }
+  reason.op = reason.op ? reason.op : reason.more.front();
+  return Failure{allocas.front().function, reason};
+}
+
+} // namespace
+
+std::optional<Causes::Item> explain(Inquiry &inquiry, const State &state, Operation *op,
+                                    const Allocation &allocation) {
+  if (!iree::asBufferOp(op))
+    return std::nullopt;
+  if (movesBytes(allocation.kind))
+    return explainCopy(inquiry, state, op, allocation);
+  const mlir::Value resource = op->getResult(0);
+  StreamReason reason{
+      .kind = Kind::Allocation, .op = named(state, resource), .to = lifetimeOf(resource)};
+  traceLifetime(state, resource, reason);
+  reason.more.clear();
+  for (const Tenant &tenant : tenantsOf(followResource(state, resource))) {
+    reason.more.push_back(named(state, tenant.touches.front().op));
+    reason.offsets.push_back(tenant.offset);
+  }
+  reason.op = reason.more.empty() ? reason.op : reason.more.front();
+  return Causes::Item{allocation, keyOf(op).madeBy, reason};
+}
+
+void addRemarks(Inquiry &inquiry, const State &state, Causes &causes) {
+  for (Operation *op : state.allOps()) {
+    if (!is(op, "stream.tensor.import") || op->hasAttr("consume"))
+      continue;
+    const std::vector<Touch> touches = followResource(state, op->getResult(0)).touches;
+    const auto write = std::ranges::find_if(touches, &Touch::writes);
+    // The storage for an output is imported too, and is there to be written.
+    const State *input = inquiry.state(StateId(0));
+    const SourceEntry *argument = state.source().find(sourceKey(op->getLoc()));
+    if (write == touches.end() || !argument || !argument->owner || !input)
+      continue;
+    auto function = llvm::dyn_cast_or_null<mlir::FunctionOpInterface>(input->find(argument->owner));
+    const unsigned index = sourceKey(op->getLoc()).serial - argument->owner.serial - 1;
+    if (function && index < function.getNumArguments() &&
+        !function.getArgAttr(index, "iree.abi.output"))
+      causes.remarks.push_back({keyOf(op).madeBy, symbolName(functionAround(op)),
+                                StreamReason{.kind = Kind::InputOverwritten,
+                                             .op = named(state, write->op),
+                                             .value = named(state, op->getResult(0))}});
+  }
+}
+
+std::optional<Failure> traceFailure(Inquiry &inquiry, const Step &step) {
+  const Diagnostic *error = inquiry.run().errorOf(step.id);
+  const State *before = inquiry.state(step.before);
+  if (!error || !before)
+    return std::nullopt;
+  if (StringRef(error->message).contains("exceeded stack allocation limit"))
+    return ofStackLimit(inquiry, *error);
+  if (StringRef(error->message).contains("failed to legalize operation 'flow.tensor.tie_shape'"))
+    for (Operation *op : before->allOps())
+      if (is(op, "flow.tensor.tie_shape") && before->posOf(op) == error->pos)
+        return Failure{symbolName(functionAround(op)),
+                       StreamReason{.kind = Kind::TieShape, .op = named(*before, op)}};
+  return std::nullopt;
+}
+
+} // namespace bufscope::iree
