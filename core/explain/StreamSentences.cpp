@@ -23,6 +23,12 @@ Prose whyThatLifetime(const StreamReason &facts) {
   return text << ".";
 }
 
+Prose writes(const Ref &op, const Ref &value) {
+  if (!op)
+    return say("This is a clone of ", value);
+  return say(op, op.opName == "util.call" ? " may write " : " writes ", value);
+}
+
 Prose hostNeed(const Ref &consumer) {
   if (!consumer)
     return "the host reads it";
@@ -72,11 +78,12 @@ Prose describeSlice(const StreamReason &facts) {
 
 std::string_view causeId(const StreamReason &reason) {
   constexpr std::array ids = {
-      "unknown",         "lifetime-change",  "caller-owned",     "read-after-write",
-      "argument-in-use", "not-emplaced",     "not-emplaced",     "not-emplaced",
-      "not-emplaced",    "slice-not-folded", "slice-not-folded", "range-copy",
-      "host-readback",   "transfer",         "resource",         "argument-overwritten",
-      "tie-shape",       "stack-limit"};
+      "unknown",          "lifetime-change",      "caller-owned",     "read-after-write",
+      "argument-in-use",  "not-writable",         "not-emplaced",     "not-emplaced",
+      "not-emplaced",     "not-emplaced",         "slice-not-folded", "slice-not-folded",
+      "slice-not-folded", "range-copy",           "host-readback",    "transfer",
+      "resource",         "argument-overwritten", "tie-shape",        "stack-limit"};
+  static_assert(ids.size() == static_cast<std::size_t>(Kind::StackLimit) + 1);
   static const std::map<std::string, std::string_view> byLifetime = {{"transient", "slab"},
                                                                      {"staging", "staging"},
                                                                      {"external", "external"},
@@ -94,7 +101,7 @@ Prose describe(const StreamReason &facts) {
     return say("The clone of ", facts.value, " changes its lifetime from ", facts.from, " to ",
                facts.to, ", and elision never removes such a clone.", whyThatLifetime(facts));
   case Kind::CallerOwned:
-    return say(facts.other, " writes ", facts.value,
+    return say(writes(facts.other, facts.value),
                facts.op.label == facts.other.label || facts.op.sourceName.empty()
                    ? Prose()
                    : say(" for ", facts.op),
@@ -111,6 +118,12 @@ Prose describe(const StreamReason &facts) {
                " is a block argument, and elision could not show that whoever passes "
                "it has no further use for it. So it keeps the clone",
                facts.other ? say(" that ", facts.other, " writes.") : ".");
+  case Kind::ConstantWritten:
+    return say(writes(facts.other, facts.value),
+               ", which is constant, so elision keeps the clone.");
+  case Kind::SliceOfTied:
+    return say(facts.op, " is copied out of ", facts.value, ", which was computed in place in ",
+               facts.other, ". Elision does not fold a slice of a tied result.");
   case Kind::UsedTwice:
     return say(updates, "It is also used by ", facts.other,
                ", and emplacement takes only a dispatch result with exactly one use.");

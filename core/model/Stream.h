@@ -19,6 +19,7 @@ struct StreamReason {
     LaterUse,
     /// `other` writes.
     ArgumentInUse,
+    ConstantWritten,
 
     /// Updates. `value` is written into `op`.
     /// `other` is the second user.
@@ -32,6 +33,8 @@ struct StreamReason {
     /// Slices of `value`. `other` is the user that cannot take a range, or the writer.
     SliceUser,
     SliceOverwritten,
+    /// `value` was computed in `other`.
+    SliceOfTied,
     /// A slice and an update that became one copy.
     RangeCopy,
 

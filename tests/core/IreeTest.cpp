@@ -109,6 +109,20 @@ private Q_SLOTS:
     QCOMPARE(report->totals.allocs, 0);
   }
 
+  void tracesACloneThroughTiedOpsToItsImport() {
+    const QByteArray input = R"(// pipeline: iree-stream-elide-async-copies
+util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.resource<external> {
+  %in = stream.tensor.import %view : !hal.buffer_view -> tensor<4xf32> in !stream.resource<external>{%n}
+  %filled = stream.async.fill %k, %in[%n to %n for %n] : i32 -> %in as !stream.resource<external>{%n}
+  %clone = stream.async.clone %filled : !stream.resource<external>{%n} -> !stream.resource<external>{%n}
+  util.return %clone : !stream.resource<external>
+})";
+    Opened opened(input);
+    VERIFY_HAS(everything(*opened.report(), opened.run()), "%in is imported without consume");
+    QCOMPARE(Opened(QByteArray(input).replace("import", "import consume")).report()->totals.copies,
+             0);
+  }
+
   void pointsOutAnOverwrittenInput() {
     Opened opened(ireeCase("caller-argument-cloned").replace("addf %under", "addf %mark"));
     VERIFY_HAS(everything(*opened.report(), opened.run()), "the caller's buffer for %canvas");

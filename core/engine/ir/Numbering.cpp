@@ -58,7 +58,9 @@ mlir::Operation *functionAround(mlir::Operation *op) {
 std::string symbolName(mlir::Operation *op) {
   const auto name =
       op ? op->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName()) : nullptr;
-  return name ? name.str() : std::string();
+  if (name)
+    return name.str();
+  return op && op->getName().getStringRef().ends_with(".initializer") ? "initializer" : "";
 }
 
 std::string typeText(mlir::Type type) {

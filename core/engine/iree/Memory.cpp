@@ -28,7 +28,7 @@ class FunctionReader {
 public:
   FunctionReader(const State &ir, Operation *function)
       : ir(ir), function(function), clock(ir, function), extents(ir),
-        memory{.name = is(function, "util.initializer") ? "initializer" : symbolName(function),
+        memory{.name = symbolName(function),
                .at = ir.ref(function),
                .key = keyOf(function),
                .span = {clock.startOf(function), clock.endOf(function)}},

@@ -27,16 +27,33 @@ std::vector<OpOperand *> usesOf(const State &ir, Value value, bool deep) {
   return uses;
 }
 
+/// If no op here writes it, a call that may.
 Operation *writerOf(const State &ir, Value value) {
-  for (OpOperand *use : usesOf(ir, value, /*deep=*/true))
+  Operation *presumed = nullptr;
+  for (OpOperand *use : usesOf(ir, value, /*deep=*/true)) {
+    Operation *user = use->getOwner();
     if (isWritten(*use))
-      return use->getOwner();
-  return nullptr;
+      return user;
+    if (!presumed && is(user, "util.call"))
+      presumed = user;
+  }
+  return presumed;
 }
 
 Value beforeCasts(Value value) {
   while (is(value.getDefiningOp(), "stream.async.cast"))
     value = value.getDefiningOp()->getOperand(0);
+  return value;
+}
+
+/// The value in whose memory `value` was computed.
+Value baseOf(Value value) {
+  for (value = beforeCasts(value); value.getDefiningOp();) {
+    const OpOperand *tied = writtenInto(llvm::cast<mlir::OpResult>(value));
+    if (!tied)
+      break;
+    value = beforeCasts(tied->get());
+  }
   return value;
 }
 
@@ -53,13 +70,20 @@ void explainClone(const State &ir, Operation *clone, StreamReason &reason) {
   }
   Operation *writer = writerOf(ir, result);
   const std::vector<OpOperand *> uses = usesOf(ir, source, /*deep=*/false);
-  Operation *origin = beforeCasts(source).getDefiningOp();
-  if (writer && is(origin, "stream.tensor.import") && !origin->hasAttr("consume")) {
+  Operation *origin = baseOf(source).getDefiningOp();
+  if ((writer || uses.back()->getOwner() == clone) && is(origin, "stream.tensor.import") &&
+      !origin->hasAttr("consume")) {
     reason.kind = Kind::CallerOwned;
-    reason.other = named(ir, writer);
+    reason.value = named(ir, origin->getResult(0));
+    reason.other = writer ? named(ir, writer) : Ref();
     for (OpOperand *use : uses)
       if (use->getOwner() != clone)
         reason.more.push_back(named(ir, use->getOwner()));
+    return;
+  }
+  if (writer && lifetimeOf(source) == "constant") {
+    reason.kind = Kind::ConstantWritten;
+    reason.other = named(ir, writer);
     return;
   }
   writer = writer ? writer : writerOf(ir, source);
@@ -152,6 +176,10 @@ void explainSlice(const State &ir, Operation *slice, StreamReason &reason) {
       reason.other = named(ir, use->getOwner());
       return;
     }
+  if (const Value source = slice->getOperand(0); baseOf(source) != source) {
+    reason.kind = Kind::SliceOfTied;
+    reason.other = named(ir, baseOf(source));
+  }
 }
 
 bool fixesLifetime(Operation *op, const std::string &lifetime) {
