@@ -177,7 +177,8 @@ Prose describe(const StreamReason &facts) {
 Account accountFor(const StreamReason &reason, const Run &run) {
   Account account{
       .cause = std::string(causeId(reason)), .text = describe(reason), .subject = reason.op};
-  if (reason.addedBy > StepId(0) && reason.op.opName == "stream.async.clone")
+  if (reason.addedBy > StepId(0) && reason.op.opName == "stream.async.clone" &&
+      run.steps[reason.addedBy].pass.starts_with("iree-"))
     account.text << " The clone was added by " << passLink(reason.addedBy, run) << ".";
   return account;
 }

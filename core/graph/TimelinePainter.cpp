@@ -25,9 +25,11 @@ void paintCurve(QPainter &painter, const TimelineModel &model, const TimelineDra
                 const Colours &colours) {
   const QRectF area = drawing.view.curveArea();
   const Curve &curve = model.pool->curve;
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(colours.wash(colours.accent, 0.4));
-  painter.drawPolygon(drawing.curve);
+  // As columns, since a polygon with a step at each pixel is slow to fill.
+  const QColor fill = colours.wash(colours.accent, 0.4);
+  for (qsizetype index = 1; index < drawing.curve.size(); ++index)
+    if (const QPointF from = drawing.curve[index - 1]; from.x() < drawing.curve[index].x())
+      painter.fillRect(QRectF(from, QPointF(drawing.curve[index].x(), area.bottom())), fill);
   painter.setPen(colours.faint);
   painter.drawLine(area.bottomLeft(), area.bottomRight());
   paintAxisLabel(painter, area, area.bottom() - 4, "0");
@@ -64,8 +66,9 @@ void paintMeasured(QPainter &painter, const TimelineDrawing &drawing,
 
 void paintBars(QPainter &painter, const TimelineModel &model, const TimelineDrawing &drawing,
                const Colours &colours) {
+  const QColor grey = colours.wash(colours.faint, 0.55);
   for (const QRectF &run : drawing.folded)
-    painter.fillRect(run, colours.wash(colours.faint, 0.55));
+    painter.fillRect(run, grey);
   for (const TimelineDrawing::Box &bar : drawing.boxes) {
     const Buffer &buffer = (*model.plan)[bar.buffer];
     const QColor hue = colours.hue(hueOf(buffer));

@@ -16,7 +16,8 @@ void benchCommands() {
     };
     const std::vector<Cost> costs =
         measure({bare, command("steps"), command("explain"), command("memory"),
-                 command("memory") << "--json", command("decisions")});
+                 command("memory") << "--json", command("decisions")},
+                input.name.contains("300") ? 3 : 7);
     const double base = costs[0].seconds * 1000;
     heading(input.name);
     report("mlir-opt", base, "ms");

@@ -1,6 +1,8 @@
 // IREE's copies, allocations and errors get their true causes, from the real compiler.
 #include "tests/support/Support.h"
 
+#include <QProcess>
+
 #include <csignal>
 
 using namespace bufscope;
@@ -215,6 +217,17 @@ util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.reso
                  .status,
              0);
     QVERIFY(QDir(folder.path()).isEmpty());
+  }
+
+  void nothingIsLeftAfterAKill() {
+    const QTemporaryDir folder;
+    QProcess process;
+    process.start("env", {"TMPDIR=" + folder.path(), bufscopePath(), "explain",
+                          casePath("iree/concat-emplaced")});
+    QTRY_VERIFY(!QDir(folder.path()).isEmpty() || process.waitForFinished(0));
+    process.kill();
+    process.waitForFinished();
+    QTRY_VERIFY(QDir(folder.path()).isEmpty());
   }
 
   void anyOptToolGivesWhatTheEmbeddedOneDoes_data() {

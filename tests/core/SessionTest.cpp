@@ -206,11 +206,10 @@ private Q_SLOTS:
   }
 
   void statesPastTheBudgetArePackedAndComeBackWhole() {
-    const QByteArray input =
-        layeredModel(2, 2) +
-        "func.func @w() -> tensor<2xi8> { %w = arith.constant dense_resource<r> : tensor<2xi8>\n"
-        "return %w : tensor<2xi8> }\n{-# dialect_resources: { builtin: { r: \"0x010000000506\" } } "
-        "#-}";
+    const QByteArray input = layeredModel(2, 2) +
+                             "memref.global constant @w : memref<2xi8> = dense_resource<r>\n{-# "
+                             "dialect_resources: { builtin: { r: \"0x010000000506\" } } "
+                             "#-}";
     Opened roomy(input);
     Opened tight(input, {.opBudget = 1});
     QCOMPARE(allTexts(tight), allTexts(roomy));

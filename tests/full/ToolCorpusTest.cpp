@@ -87,9 +87,11 @@ private Q_SLOTS:
     Opened opened(readAll(corpusPath("models/" + file)));
     QCOMPARE(opened.run().status, Status::Ok);
     QVERIFY(opened.step("iree-codegen-iree-comprehensive-bufferize").changed);
+    VERIFY_HAS(opened.lastText(), " stream.cmd.dispatch @");
     for (const Shared<Report> report = opened.report(); const Finding &finding : report->findings)
       if (finding.allocation && finding.allocation->at.opName.starts_with("stream."))
-        QVERIFY2(finding.account.cause != "unknown", finding.account.text.plain().c_str());
+        QVERIFY2(finding.account.cause != "unknown" && finding.account.cause != "made-by-pass",
+                 finding.account.text.plain().c_str());
   }
 };
 

@@ -28,15 +28,31 @@ StepId makerOf(Inquiry &inquiry, Operation *op) {
   return keyOf(op).madeBy;
 }
 
+bool isCopy(Operation *op) {
+  const auto buffer = op ? iree::asBufferOp(op) : std::nullopt;
+  return buffer && buffer->source;
+}
+
+/// Where the trail is lost, the only copy there for the same op of the input.
+Operation *sameCopyIn(const State &earlier, Operation *op) {
+  if (Operation *forerunner = forerunnerIn(earlier, op); isCopy(forerunner))
+    return forerunner;
+  const auto alike = llvm::filter_to_vector(earlier.allOps(), [&](Operation *other) {
+    return isCopy(other) && sourceKey(other->getLoc()) == sourceKey(op->getLoc()) &&
+           symbolName(functionAround(other)) == symbolName(functionAround(op));
+  });
+  return alike.size() == 1 ? alike.front() : nullptr;
+}
+
 Causes::Item explainCopy(Inquiry &inquiry, const State &state, Operation *op,
                          const Allocation &allocation) {
   const State *decided = after(inquiry, "iree-stream-elide-async-copies", state);
-  Operation *copy = decided ? forerunnerIn(*decided, op) : nullptr;
-  if (!copy || !iree::asBufferOp(copy)) {
-    // No pass has judged it yet, or it was made after they did.
-    const StepId maker = makerOf(inquiry, op);
+  const StepId maker = makerOf(inquiry, op);
+  if (!decided)
     return {allocation, maker, because::Stated{named(state, op), maker}};
-  }
+  Operation *copy = sameCopyIn(*decided, op);
+  if (!copy)
+    return {allocation, maker, because::Unknown{named(state, op)}};
   const State *emplaced = after(inquiry, "iree-stream-emplace-allocations", state);
   if (Operation *update =
           emplaced && is(copy, "stream.async.update") ? emplaced->find(keyOf(copy)) : nullptr) {

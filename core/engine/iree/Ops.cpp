@@ -62,6 +62,9 @@ mlir::OperandRange segment(Operation *op, unsigned index) {
 }
 
 Value sizeOf(Value resource) {
+  for (mlir::OpOperand &use : resource.getUses())
+    if (is(use.getOwner(), "stream.cmd.execute"))
+      return segment(use.getOwner(), 1)[use.getOperandNumber()];
   const auto result = llvm::dyn_cast<mlir::OpResult>(resource);
   if (!result)
     return {};

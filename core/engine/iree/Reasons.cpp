@@ -48,11 +48,14 @@ Value beforeCasts(Value value) {
 
 /// The value in whose memory `value` was computed.
 Value baseOf(Value value) {
-  for (value = beforeCasts(value); value.getDefiningOp();) {
-    const OpOperand *tied = writtenInto(llvm::cast<mlir::OpResult>(value));
-    if (!tied)
+  while (Operation *op = value.getDefiningOp()) {
+    const auto operands = op->getOpOperands();
+    auto *from = llvm::find_if(operands, [&](OpOperand &use) {
+      return isResource(use.get()) && llvm::is_contained(viewsOf(use), value);
+    });
+    if (from == operands.end())
       break;
-    value = beforeCasts(tied->get());
+    value = from->get();
   }
   return value;
 }
@@ -176,7 +179,7 @@ void explainSlice(const State &ir, Operation *slice, StreamReason &reason) {
       reason.other = named(ir, use->getOwner());
       return;
     }
-  if (const Value source = slice->getOperand(0); baseOf(source) != source) {
+  if (const Value source = slice->getOperand(0); baseOf(source) != beforeCasts(source)) {
     reason.kind = Kind::SliceOfTied;
     reason.other = named(ir, baseOf(source));
   }
