@@ -254,7 +254,7 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
   ExecutionRequest &request = execution.request;
   const Path path = request.device->path;
   if (!request.step)
-    request.step = path == Path::Iree ? StepId(0) : facts.run().lastStep();
+    request.step = path == Path::Iree ? StepId(0) : lastRunnableStep(facts.run());
   // A step that did not finish has left the IR as it was.
   if (isFault(facts.step(request.step).status))
     request.step = facts.run().stepThatMade(facts.step(request.step).after);
@@ -316,6 +316,12 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
     execution.outputs.push_back(
         {caller.argumentNames()[position] + " after the call", std::move(array)});
   return execution;
+}
+
+StepId lastRunnableStep(const Run &run) {
+  const auto &stages = run.pipeline.stages;
+  return std::ranges::count(stages, wholeIreeCompile, &Stage::name) > 0 ? StepId(0)
+                                                                        : run.lastStep();
 }
 
 } // namespace bufscope

@@ -81,4 +81,7 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &request,
 
 std::string_view eventId(BufferEvent::Kind kind);
 
+/// The last step, or of a whole IREE compile the input.
+StepId lastRunnableStep(const Run &run);
+
 } // namespace bufscope

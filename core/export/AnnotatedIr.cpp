@@ -40,7 +40,8 @@ private:
   std::map<OpKey, OpId> bySource;
 };
 
-void noteDecisions(const Decisions &decisions, Notes &notes) {
+/// Without `withTies`, it leaves out the alias sets and the operands that had no choice.
+void noteDecisions(const Decisions &decisions, bool withTies, Notes &notes) {
   const Listing &text = decisions.listing();
   const Analysis &analysis = decisions.analysis();
   auto operandText = [&](Use use) {
@@ -60,6 +61,8 @@ void noteDecisions(const Decisions &decisions, Notes &notes) {
     std::string inPlace;
     for (const DecisionId id : decisions.onOp(op)) {
       const Decision &decision = decisions[id];
+      if (!withTies && decision.verdict == Verdict::Required)
+        continue;
       if (decision.inPlace())
         inPlace += (inPlace.empty() ? "in place: " : ", ") + operandText(decision.use);
       else
@@ -74,6 +77,8 @@ void noteDecisions(const Decisions &decisions, Notes &notes) {
   }
   if (analysis.unavoidable)
     noteConflict(*analysis.unavoidable);
+  if (!withTies)
+    return;
   // A set is spelled out once, so that the export grows no faster than the IR.
   for (const AliasSetId set : analysis.aliasSets.ids()) {
     const std::vector<ValueId> &members = analysis.aliasSets[set];
@@ -163,7 +168,7 @@ Result<std::string> annotatedIr(const Facts &facts, StepId step, AnnotationStyle
   Notes notes(*outline);
   for (const StepId deciding : run.decidingSteps())
     if (const auto decisions = Decisions::of(facts, deciding))
-      noteDecisions(**decisions, notes);
+      noteDecisions(**decisions, run.steps[deciding].role != StepRole::StreamCopies, notes);
   BUFSCOPE_TRY(noted, noteFindings(facts, notes));
 
   BUFSCOPE_TRY(reuse, noteReuse(facts, *outline, notes));

@@ -176,6 +176,19 @@ util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.reso
         VERIFY_HAS(std::string(listing->lines[op.firstLine]), op.name);
   }
 
+  void aValueIsFollowedFromFlowToStream() {
+    const Output history =
+        cli({"history", casePath("iree/old-value-read-later"), "--value", "%scores"});
+    VERIFY_HAS(history.out, "(stream.tensor.dispatch)");
+    VERIFY_HAS(history.out, "replaced by stream.cmd.dispatch");
+  }
+
+  void theInputOfACompileRuns() {
+    QCOMPARE(
+        cli({"run", casePath("iree/concat-emplaced"), "--json"}).json()["outputs"].toArray().size(),
+        1);
+  }
+
   void aParseErrorHasItsPlace() {
     const Opened opened(ireeCase("flow-op-tour").replace("reshape %grid", "reshape %grit"));
     QCOMPARE(opened.run().refusal.at(0).pos.line, 13);

@@ -110,7 +110,7 @@ StepId RunPanel::wantedStep() const {
       deviceKinds()[devices->currentIndex()].path == DeviceKind::Path::Iree)
     return StepId(0);
   if (steps->currentIndex() == 0 || !run().steps.contains(at.step))
-    return run().steps.empty() || session().isRunning() ? StepId() : run().lastStep();
+    return run().steps.empty() || session().isRunning() ? StepId() : lastRunnableStep(run());
   return at.isInput ? run().stepThatMade(selection().state()) : at.step;
 }
 

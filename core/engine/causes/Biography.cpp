@@ -49,6 +49,25 @@ Value successorOf(const State &after, Value value, int depth = 0) {
   return value.getDefiningOp() ? heir : Value();
 }
 
+/// Another compiler rewrites a value together with its users, so only its origin is left to go by.
+/// Null if `value` is none of its own, or if nothing but constants comes from that origin now.
+Operation *foreignHeirOf(const State &before, const State &after, Value value) {
+  const OpKey origin = sourceKey(ownerOf(value)->getLoc());
+  Operation *heir = nullptr;
+  if (!origin || ownerOf(value)->isRegistered())
+    return nullptr;
+  for (Operation *op : after.allOps()) {
+    if (op->isRegistered() || sourceKey(op->getLoc()) != origin || functionAround(op) == op)
+      continue;
+    if (op->getNumResults() > 0 && after.ref(op->getResult(0)).label == before.ref(value).label)
+      return op;
+    if (op->getNumResults() == 0 && !heir &&
+        symbolName(functionAround(op)) == symbolName(functionAround(ownerOf(value))))
+      heir = op;
+  }
+  return heir;
+}
+
 Operation *freeOf(const State &ir, Value value) {
   if (!isBuffer(value))
     return nullptr;
@@ -100,6 +119,13 @@ private:
   Value cross(StepId step, const State &before, const State &after, Value value) {
     const Ref was = before.ref(value);
     const Value same = sameValueIn(after, value);
+    Operation *heir = same ? nullptr : foreignHeirOf(before, after, value);
+    if (heir) {
+      const Value result = heir->getNumResults() > 0 ? heir->getResult(0) : Value();
+      add(Kind::Replaced, step, was, result ? after.ref(result) : after.ref(heir),
+          result ? result : value);
+      return result;
+    }
     const Value now = same ? same : successorOf(after, value);
     if (!now) {
       add(Kind::Removed, step, was, {}, value);
