@@ -62,7 +62,7 @@ std::string figuresText(const FunctionPlan &plan, const Pool &pool) {
 std::string statisticText(const Run &run) {
   for (const Step &step : run.steps)
     if (step.statistic)
-      return "IREE's transient-memory-size is " + sizeText(*step.statistic) +
+      return "IREE's transient-memory-size is " + sizeText(step.statistic) +
              ". That is no peak, but the sum of all allocations of constant size, of any lifetime.";
   return {};
 }
