@@ -229,7 +229,7 @@ util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.reso
                                 casePath("iree/concat-emplaced")})
                  .status,
              0);
-    QVERIFY(QDir(folder.path()).isEmpty());
+    QTRY_VERIFY(QDir(folder.path()).isEmpty());
   }
 
   void nothingIsLeftAfterAKill() {
