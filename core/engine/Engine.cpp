@@ -39,12 +39,11 @@ public:
     if (!file)
       return refuse({"cannot read the input: " + file.getError().message()});
     const llvm::StringRef text = (*file)->getBuffer();
+    const llvm::StringRef chunk = text.slice(input.begin, input.end);
     const FileHints hints =
         mlir::isBytecode(**file)
             ? FileHints()
-            : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0),
-                              text.slice(input.begin, input.end));
-    const llvm::StringRef chunk = text.slice(input.begin, input.end);
+            : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), chunk);
     if (asksForTool(request, hints))
       return serveWithTool(std::move(request), hints, chunk);
     context->allowUnregisteredDialects(input.allowUnregisteredDialects ||

@@ -1,13 +1,8 @@
 #include "core/runtime/Job.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
+#include "core/model/Archive.h"
 
 #include <array>
-#include <sstream>
 
 namespace bufscope {
 
@@ -23,25 +18,11 @@ std::string_view faultId(Fault::Kind kind) {
 }
 
 template <class Message> std::string pack(const Message &message) {
-  std::ostringstream stream;
-  stream << stamp;
-  cereal::BinaryOutputArchive archive(stream);
-  archive(message);
-  return std::move(stream).str();
+  return toArchive(message, stamp);
 }
 
 template <class Message> std::optional<Message> unpack(std::string_view bytes) {
-  if (!bytes.starts_with(stamp))
-    return std::nullopt;
-  std::istringstream stream{std::string(bytes.substr(stamp.size()))};
-  try {
-    Message message;
-    cereal::BinaryInputArchive archive(stream);
-    archive(message);
-    return message;
-  } catch (const std::exception &) {
-    return std::nullopt;
-  }
+  return fromArchive<Message>(bytes, stamp);
 }
 
 template std::string pack(const Job &);

@@ -10,7 +10,6 @@
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Tensor/IR/Tensor.h>
-#include <mlir/IR/TypeUtilities.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
 namespace bufscope {
@@ -21,12 +20,7 @@ namespace tensor = mlir::tensor;
 using mlir::Operation;
 using mlir::Value;
 
-bool holds(Operation *alloc, Value tensor) {
-  const mlir::Type buffer = alloc->getResult(0).getType();
-  return isTensor(tensor) &&
-         mlir::succeeded(mlir::verifyCompatibleShape(buffer, tensor.getType())) &&
-         mlir::getElementTypeOrSelf(buffer) == mlir::getElementTypeOrSelf(tensor);
-}
+bool holds(Operation *alloc, Value tensor) { return canHold(alloc->getResult(0), tensor); }
 
 /// The copy that was made together with `alloc`, to fill it.
 Operation *fillingCopy(Operation *alloc) {

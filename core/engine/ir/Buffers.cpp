@@ -1,5 +1,6 @@
 #include "core/engine/ir/Buffers.h"
 
+#include <mlir/IR/TypeUtilities.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
 #include <mlir/Interfaces/ViewLikeInterface.h>
 
@@ -20,5 +21,11 @@ bool isFunctionArgument(mlir::Value value) {
 bool isTensor(mlir::Value value) { return llvm::isa<mlir::TensorType>(value.getType()); }
 
 bool isBuffer(mlir::Value value) { return llvm::isa<mlir::BaseMemRefType>(value.getType()); }
+
+bool canHold(mlir::Value buffer, mlir::Value tensor) {
+  return isTensor(tensor) &&
+         mlir::succeeded(mlir::verifyCompatibleShape(buffer.getType(), tensor.getType())) &&
+         mlir::getElementTypeOrSelf(buffer) == mlir::getElementTypeOrSelf(tensor);
+}
 
 } // namespace bufscope

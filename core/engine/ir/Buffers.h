@@ -10,5 +10,7 @@ mlir::Value underlyingBuffer(mlir::Value view);
 bool isFunctionArgument(mlir::Value value);
 bool isTensor(mlir::Value value);
 bool isBuffer(mlir::Value value);
+/// Whether `buffer` has the shape and the element type of `tensor`.
+bool canHold(mlir::Value buffer, mlir::Value tensor);
 
 } // namespace bufscope

@@ -28,12 +28,6 @@ mlir::Pass &passOf(const mlir::PassExecutionAction &action) {
   return const_cast<mlir::Pass &>(action.getPass());
 }
 
-StepRole roleOf(StringRef pass) {
-  if (pass == "one-shot-bufferize")
-    return StepRole::OneShot;
-  return pass == "eliminate-empty-tensors" ? StepRole::EmptyElimination : StepRole::Other;
-}
-
 std::string optionsOf(mlir::Pass &pass) {
   std::string text;
   llvm::raw_string_ostream stream(text);
@@ -211,6 +205,12 @@ void Runner::runTransformOp(Step step, llvm::ArrayRef<Operation *> targets,
   for (Operation *target : targets)
     step.targets.push_back(pathTo(target, root));
   recorder->record(std::move(step), /*replaceable=*/false, apply);
+}
+
+StepRole roleOf(StringRef pass) {
+  if (pass == "one-shot-bufferize")
+    return StepRole::OneShot;
+  return pass == "eliminate-empty-tensors" ? StepRole::EmptyElimination : StepRole::Other;
 }
 
 } // namespace bufscope

@@ -48,4 +48,7 @@ private:
   int scriptDepth = 0;
 };
 
+/// For one of MLIR's own passes.
+StepRole roleOf(llvm::StringRef pass);
+
 } // namespace bufscope
