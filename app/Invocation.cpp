@@ -1,7 +1,8 @@
 #include "app/Invocation.h"
 
+#include "core/session/Programs.h"
+
 #include <QFileInfo>
-#include <QStandardPaths>
 
 namespace bufscope {
 
@@ -13,6 +14,11 @@ QList<QCommandLineOption> runOptions() {
            "NAME"},
           {"tool", "Run the passes in this *-opt program, or in this build of IREE.", "PATH"},
           {"tool-arg", "A flag for that program or for IREE. May be repeated.", "FLAG"},
+          {"every-pass", "After a whole IREE compile, list every pass that changed the IR."},
+          {"load-dialect-plugin",
+           "Load this library of dialects, as mlir-opt does. May be repeated.", "PATH"},
+          {"load-pass-plugin", "Load this library of passes, as mlir-opt does. May be repeated.",
+           "PATH"},
           {"chunk", "Which part of a file split by '// -----' to take, from 0.", "N"},
           {"timeout", "The time limit for each pass, in seconds (default 300).", "SECONDS"},
           {"allow-unregistered-dialect", "Keep ops of dialects that MLIR 22 does not have."}};
@@ -31,7 +37,8 @@ Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QSt
 
 Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
   BUFSCOPE_TRY(chunk, readIndex(parser, "chunk"));
-  RunOptions options{.wish = {.preset = parser.value("preset").toStdString()},
+  RunOptions options{.wish = {.preset = parser.value("preset").toStdString(),
+                              .everyPass = parser.isSet("every-pass")},
                      .chunk = chunk,
                      .allowUnregisteredDialects = parser.isSet("allow-unregistered-dialect")};
   if (parser.isSet("pipeline")) {
@@ -41,14 +48,16 @@ Result<RunOptions> readRunOptions(const QCommandLineParser &parser) {
     options.wish.pipeline = pipeline;
   }
   if (const QString tool = parser.value("tool"); parser.isSet("tool")) {
-    options.tool = QStandardPaths::findExecutable(
-                       tool.contains('/') ? QFileInfo(tool).absoluteFilePath() : tool)
-                       .toStdString();
+    options.tool = findTool(tool).toStdString();
     if (options.tool.empty())
       return Error{"--tool: there is no program '" + tool.toStdString() + "'"};
   }
   for (const QString &argument : parser.values("tool-arg"))
     options.toolArguments.push_back(argument.toStdString());
+  for (const auto &[option, paths] : {std::pair("load-dialect-plugin", &options.plugins.dialects),
+                                      {"load-pass-plugin", &options.plugins.passes}})
+    for (const QString &path : parser.values(option))
+      paths->push_back(QFileInfo(path).absoluteFilePath().toStdString());
   if (parser.isSet("timeout")) {
     options.timeoutSeconds = parser.value("timeout").toDouble();
     if (!(options.timeoutSeconds > 0))

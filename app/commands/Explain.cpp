@@ -48,7 +48,7 @@ std::string allocationTable(const Report &report, const Run &run) {
       table.add({std::string(kindId(finding.kind)),
                  allocation->bytes ? numberText(*allocation->bytes) : "unknown",
                  allocation->at.sourceName, "@" + finding.function,
-                 finding.pos ? std::to_string(finding.pos.line) : "", run.steps[finding.step].pass,
+                 finding.pos ? std::to_string(finding.pos.line) : "", finding.maker(run),
                  finding.account.cause});
   return table.empty() ? "" : "\n" + table.text();
 }

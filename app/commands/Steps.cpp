@@ -24,12 +24,11 @@ Result<std::string> printSteps(const Invocation &call) {
     const Totals change = step.stage < 0 ? step.totalsAfter : step.totalsAfter - step.totalsBefore;
     table.add({std::to_string(step.id.toInt()),
                std::string(2 * static_cast<std::size_t>(step.depth), ' ') + step.title(),
-               timeText(step.seconds), changeText(change.ops),
-               changeText(change.allocs + change.allocas), sizeChangeText(change.allocatedBytes),
-               changeText(change.copies), sizeChangeText(change.copiedBytes),
-               step.status == Status::Ok && !step.changed && step.stage >= 0
-                   ? "no change"
-                   : statusText(step.status)});
+               timeText(step), changeText(change.ops), changeText(change.allocs + change.allocas),
+               sizeChangeText(change.allocatedBytes), changeText(change.copies),
+               sizeChangeText(change.copiedBytes),
+               remarkText(step).empty() && !step.changed && step.stage >= 0 ? "no change"
+                                                                            : remarkText(step)});
   }
   const Step &last = run.steps[run.findingsStep()];
   return choiceText(run) + "\n\n" + table.text() + "\nAfter " + stepText(last) + ": " +

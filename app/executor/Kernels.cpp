@@ -1,8 +1,9 @@
-// Spreads linalg ops over the host's cores or a GPU's threads.
+// Spreads linalg ops and parallel loops over the host's cores or a GPU's threads.
 //
 // Each output element is still computed by one thread, in the op's own order of reduction.
 #include "app/executor/Lowering.h"
 #include "app/executor/Native.h"
+#include "core/engine/ir/Sizes.h"
 
 #include <mlir/Dialect/Arith/Utils/Utils.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -91,8 +92,19 @@ Value loopSize(OpBuilder &builder, LinalgOp op, unsigned loop) {
                                          op.createLoopRanges(builder, op.getLoc())[loop].size);
 }
 
+/// The range of `count` iterations that part `part` of `parts` takes.
+std::pair<Value, Value> partOf(OpBuilder &builder, Value count, Value part, Value parts) {
+  const Location at = count.getLoc();
+  ArithBuilder calc(builder, at);
+  auto bound = [&](Value index) -> Value {
+    return arith::DivUIOp::create(builder, at, calc.mul(count, index), parts);
+  };
+  const Value first = bound(part);
+  return {first, bound(calc.add(part, arith::ConstantIndexOp::create(builder, at, 1)))};
+}
+
 /// Emits part `part` of `parts` of the op's work. Returns whether there is more than one.
-bool emitForCores(LinalgOp original, Value part, Value parts, bool isInLoop) {
+bool emitForCores(LinalgOp original, Value part, Value parts, bool isInLoop, bool mayShare) {
   IRRewriter rewriter(original);
   LinalgOp op = withVectorLoopInnermost(rewriter, original);
   const SmallVector<std::int64_t> sizes = op.getStaticLoopRanges();
@@ -102,22 +114,55 @@ bool emitForCores(LinalgOp original, Value part, Value parts, bool isInLoop) {
   const SmallVector<unsigned> loops = independentLoops(op);
   const auto *shared = llvm::find_if(
       loops, [&](unsigned loop) { return sizes[loop] == dynamic || sizes[loop] >= 4; });
-  if (work < leastSharedWork || shared == loops.end()) {
+  if (!mayShare || work < leastSharedWork || shared == loops.end()) {
     emitLoops(rewriter, op, {});
     return false;
   }
   rewriter.setInsertionPoint(op);
-  const Location at = op.getLoc();
-  ArithBuilder calc(rewriter, at);
-  const Value size = loopSize(rewriter, op, *shared);
-  auto bound = [&](Value index) -> Value {
-    return arith::DivUIOp::create(rewriter, at, calc.mul(size, index), parts);
-  };
-  const Value first = bound(part);
-  emitLoops(
-      rewriter, op,
-      {{*shared, {first, bound(calc.add(part, arith::ConstantIndexOp::create(rewriter, at, 1)))}}});
+  emitLoops(rewriter, op,
+            {{*shared, partOf(rewriter, loopSize(rewriter, op, *shared), part, parts)}});
   return true;
+}
+
+Value tripsOf(OpBuilder &builder, scf::ParallelOp loop, unsigned axis) {
+  const Location at = loop.getLoc();
+  const Value low = loop.getLowerBound()[axis];
+  const Value high = arith::MaxSIOp::create(builder, at, low, loop.getUpperBound()[axis]);
+  return arith::CeilDivUIOp::create(builder, at, ArithBuilder(builder, at).sub(high, low),
+                                    loop.getStep()[axis]);
+}
+
+/// Leaves `loop` only its iterations from `first` up to `end`, along one axis.
+void narrow(OpBuilder &builder, scf::ParallelOp loop, unsigned axis, Value first, Value end) {
+  ArithBuilder calc(builder, loop.getLoc());
+  const Value low = loop.getLowerBound()[axis];
+  loop.getLowerBoundMutable()[axis].set(calc.add(low, calc.mul(first, loop.getStep()[axis])));
+  loop.getUpperBoundMutable()[axis].set(calc.add(low, calc.mul(end, loop.getStep()[axis])));
+}
+
+/// One that allocates, prints or calls stays on one core, where its peak and its output are
+/// defined.
+bool isWorthSharing(scf::ParallelOp loop) {
+  if (loop.getNumResults() > 0 || loop->getParentOfType<LoopLikeOpInterface>())
+    return false;
+  double work = 1;
+  const WalkResult checked = loop->walk([&](Operation *op) {
+    if (auto structured = dyn_cast<LinalgOp>(op))
+      for (const std::int64_t size : structured.getStaticLoopRanges())
+        work *= size == dynamic ? leastSharedWork : static_cast<double>(size);
+    else if (isa<LoopLikeOpInterface>(op))
+      work *= tripCount(op) ? static_cast<double>(*tripCount(op)) : leastSharedWork;
+    if (auto call = dyn_cast<func::CallOp>(op))
+      return WalkResult(success(call.getCallee().starts_with("bufscope")));
+    const auto effects = getEffectsRecursively(op);
+    return WalkResult(success(op->getNumRegions() > 0 ||
+                              (effects && llvm::all_of(*effects, [](const auto &effect) {
+                                 return effect.getValue() &&
+                                        isa<MemoryEffects::Read, MemoryEffects::Write>(
+                                            effect.getEffect());
+                               }))));
+  });
+  return !checked.wasInterrupted() && work >= leastSharedWork;
 }
 
 /// Moves `op` into a launch of `count` threads, and returns the number of the thread.
@@ -177,28 +222,32 @@ void launchLoop(Operation *op) {
     spread(rewriter, op, {});
     return;
   }
-  const Location at = op->getLoc();
-  ArithBuilder calc(rewriter, at);
-  SmallVector<Value> sizes;
-  for (const auto [low, high, step] :
-       llvm::zip(parallel.getLowerBound(), parallel.getUpperBound(), parallel.getStep()))
-    sizes.push_back(arith::CeilDivUIOp::create(
-        rewriter, at, calc.sub(arith::MaxSIOp::create(rewriter, at, low, high), low), step));
-  for (const auto [loop, iteration] : llvm::enumerate(spread(rewriter, op, sizes))) {
-    const Value step = parallel.getStep()[loop];
-    const Value low = calc.add(parallel.getLowerBound()[loop], calc.mul(iteration, step));
-    parallel.getLowerBoundMutable()[loop].set(low);
-    parallel.getUpperBoundMutable()[loop].set(calc.add(low, step));
-  }
+  const auto sizes = llvm::map_to_vector(llvm::seq(parallel.getNumLoops()), [&](unsigned axis) {
+    return tripsOf(rewriter, parallel, axis);
+  });
+  const Value one = arith::ConstantIndexOp::create(rewriter, op->getLoc(), 1);
+  for (const auto [axis, iteration] : llvm::enumerate(spread(rewriter, op, sizes)))
+    narrow(rewriter, parallel, axis, iteration,
+           arith::AddIOp::create(rewriter, op->getLoc(), iteration, one));
+}
+
+void emitPartOfLoop(scf::ParallelOp loop, Value part, Value parts) {
+  OpBuilder builder(loop);
+  unsigned axis = 0;
+  while (axis + 1 < loop.getNumLoops() && isOneInteger(loop.getUpperBound()[axis]))
+    ++axis;
+  const auto [first, end] = partOf(builder, tripsOf(builder, loop, axis), part, parts);
+  narrow(builder, loop, axis, first, end);
 }
 
 class Outliner {
 public:
   explicit Outliner(Lowering &lowering) : lowering(lowering) {}
 
-  void outline(LinalgOp op) {
+  /// `op` is a linalg op, or a parallel loop that is worth sharing.
+  void outline(Operation *op, bool mayShare = true) {
     IRRewriter rewriter(op);
-    const Location at = op.getLoc();
+    const Location at = op->getLoc();
     SetVector<Value> used(op->operand_begin(), op->operand_end());
     getUsedValuesDefinedAbove(op->getRegions(), used);
     const auto isConstant = [](Value value) { return matchPattern(value, m_Constant()); };
@@ -215,10 +264,10 @@ public:
     mapping.map(arguments, function->getArguments());
     for (const Value value : llvm::make_filter_range(used, isConstant))
       inside.clone(*value.getDefiningOp(), mapping);
-    auto copy = cast<LinalgOp>(inside.clone(*op, mapping));
+    Operation *copy = inside.clone(*op, mapping);
     func::ReturnOp::create(inside, at);
 
-    std::string text;
+    std::string text(mayShare ? "" : "alone");
     llvm::raw_string_ostream stream(text);
     function->print(stream, OpPrintingFlags().assumeVerified().useLocalScope());
     func::FuncOp &known = functions[text];
@@ -226,12 +275,15 @@ public:
       known = function.release();
       lowering.module().push_back(known);
       const auto share = known.getArguments().take_back(2);
-      bool isShared = false;
-      if (lowering.isForGpu())
-        emitForGpu(copy);
+      auto loop = dyn_cast<scf::ParallelOp>(copy);
+      bool isShared = loop != nullptr;
+      if (loop)
+        emitPartOfLoop(loop, share[0], share[1]);
+      else if (lowering.isForGpu())
+        emitForGpu(cast<LinalgOp>(copy));
       else
-        isShared = emitForCores(copy, share[0], share[1],
-                                op->getParentOfType<LoopLikeOpInterface>() != nullptr);
+        isShared = emitForCores(cast<LinalgOp>(copy), share[0], share[1],
+                                op->getParentOfType<LoopLikeOpInterface>() != nullptr, mayShare);
       known.setName((isShared ? sharedKernelPrefix : kernelPrefix).str() +
                     op->getName().stripDialect().str() + "_" + std::to_string(functions.size()));
       known.setPrivate();
@@ -285,9 +337,19 @@ void outlineKernels(Lowering &lowering) {
       return WalkResult::advance();
     return WalkResult::skip();
   });
+  SmallVector<Operation *> shared;
+  // A check of each access would take the tracer's lock more often than the cores gain.
+  if (!lowering.isForGpu() && lowering.job.tracing != Tracing::EveryAccess)
+    module.walk([&](scf::ParallelOp loop) {
+      if (isWorthSharing(loop))
+        shared.push_back(loop);
+    });
   Outliner outliner(lowering);
   for (const LinalgOp op : structured)
-    outliner.outline(op);
+    outliner.outline(op,
+                     llvm::none_of(shared, [&](Operation *loop) { return loop->isAncestor(op); }));
+  for (Operation *loop : shared)
+    outliner.outline(loop);
   llvm::for_each(loops, launchLoop);
 }
 

@@ -64,7 +64,7 @@ void shareAmongCores(Function &kernel) {
   Module &module = *kernel.getParent();
   const FunctionCallee share = module.getOrInsertFunction("bufscopeShare", builder.getVoidTy(),
                                                           builder.getPtrTy(), builder.getPtrTy());
-  // A kernel calls no other, so one set of slots serves all of its calls.
+  // A shared kernel calls no other, so one set of slots serves all of its calls.
   Type *room = llvm::ArrayType::get(builder.getInt8Ty(), count * slotBytes);
   auto *slots =
       cast<GlobalVariable>(module.getOrInsertGlobal((kernel.getName() + ".slots").str(), room));

@@ -1,5 +1,6 @@
 #include "core/engine/Answers.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/causes/Biography.h"
 #include "core/engine/causes/Causes.h"
 #include "core/engine/causes/Chains.h"
@@ -8,13 +9,14 @@
 #include "core/engine/inplace/Analyzer.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
-#include "core/engine/iree/Memory.h"
 #include "core/engine/load/Registry.h"
 #include "core/engine/memory/Lifetimes.h"
 
 namespace bufscope {
 
 Answer Answers::answer(const Query &query) {
+  if (std::optional<Answer> dumped = dumps ? dumps->answer(query) : std::nullopt)
+    return std::move(*dumped);
   return std::visit(
       [this](const auto &typed) -> Answer {
         auto result = this->find(typed);
@@ -94,8 +96,13 @@ Result<AliasChain> Answers::find(const ChainQuery &query) const {
 Result<MemoryFacts> Answers::find(const MemoryQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
   MemoryFacts facts = readMemory(*state, history.steps(), query.inFull);
-  iree::addMemory(*state, query.inFull, facts);
+  foreign::addMemory(*state, query.inFull, facts);
   return facts;
+}
+
+Result<Conversion> Answers::find(const ConversionQuery & /*query*/) {
+  Inquiry scope = inquiry();
+  return outside ? outside->convert(scope) : noConversion();
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

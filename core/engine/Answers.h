@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/causes/Inquiry.h"
+#include "core/engine/dumps/DumpedStates.h"
 #include "core/engine/ir/Printer.h"
 #include "core/model/Queries.h"
 
@@ -10,18 +11,24 @@
 
 namespace bufscope {
 
+inline Error noConversion() {
+  return {"only IREE converts flow to stream; choose one of its presets"};
+}
+
 /// What only the other compiler can tell, where one runs the passes.
 class Outside {
 public:
   virtual ~Outside() = default;
   virtual Result<RawText> print(const ListingQuery &query) = 0;
   virtual Result<Analysis> analyze(const State &before, const Step &step) = 0;
+  virtual Result<Conversion> convert(Inquiry & /*inquiry*/) { return noConversion(); }
 };
 
 class Answers {
 public:
-  explicit Answers(const History &history, Outside *outside = nullptr)
-      : history(history), outside(outside) {}
+  explicit Answers(const History &history, Outside *outside = nullptr,
+                   DumpedStates *dumps = nullptr)
+      : history(history), outside(outside), dumps(dumps) {}
 
   Answer answer(const Query &query);
   /// Runs the analysis of a One-Shot step once, however often and by whomever it is asked for.
@@ -39,10 +46,12 @@ private:
   Result<Contracts> find(const ContractsQuery &query);
   Result<AliasChain> find(const ChainQuery &query) const;
   Result<MemoryFacts> find(const MemoryQuery &query) const;
+  Result<Conversion> find(const ConversionQuery &query);
   static Result<PassCatalog> find(const CatalogQuery &query);
 
   const History &history;
   Outside *outside;
+  DumpedStates *dumps;
   std::mutex mutex;
   std::map<StepId, std::shared_future<Result<std::shared_ptr<const Analysis>>>> analyses;
 };

@@ -1,12 +1,13 @@
 #include "core/engine/Engine.h"
 
 #include "core/engine/Answers.h"
-#include "core/engine/external/ToolChoice.h"
-#include "core/engine/external/ToolRun.h"
+#include "core/engine/dumps/Indexer.h"
 #include "core/engine/inplace/Options.h"
-#include "core/engine/iree/Compile.h"
+#include "core/engine/iree/IreeRun.h"
 #include "core/engine/load/Loader.h"
 #include "core/engine/load/PipelineChoice.h"
+#include "core/engine/load/Plugins.h"
+#include "core/engine/load/ToolChoice.h"
 #include "core/engine/pipeline/Runner.h"
 
 #include <llvm/Support/PrettyStackTrace.h>
@@ -26,6 +27,11 @@ bool hasDialect(mlir::Operation *root, llvm::StringRef dialect) {
       .wasInterrupted();
 }
 
+Error passesOnDumps() {
+  return {"passes cannot run on saved dumps; save one step as a file of its own, with 'bufscope ir "
+          "FILE --step N' or by exporting it, and open that"};
+}
+
 } // namespace
 
 class Engine::Workings {
@@ -35,21 +41,28 @@ public:
   void serve(OpenRequest request) {
     const Stopwatch clock;
     const Input &input = request.input;
-    const auto file = llvm::MemoryBuffer::getFile(input.path);
-    if (!file)
-      return refuse({"cannot read the input: " + file.getError().message()});
-    const llvm::StringRef text = (*file)->getBuffer();
+    auto opened = llvm::MemoryBuffer::getFile(input.path);
+    if (!opened)
+      return refuse({"cannot read the input: " + opened.getError().message()});
+    const llvm::MemoryBuffer &file = **opened;
+    const llvm::StringRef text = file.getBuffer();
     const llvm::StringRef chunk = text.slice(input.begin, input.end);
-    const FileHints hints =
-        mlir::isBytecode(**file)
-            ? FileHints()
-            : FileHints::read(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), chunk);
+    const llvm::StringRef whole = text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    const FileHints hints = mlir::isBytecode(file) ? FileHints() : FileHints::read(whole, chunk);
+    if (const Result<Done> added = loadPlugins(request.plugins, *context); !added)
+      return refuse(added.error());
+    const int dumpCount = mlir::isBytecode(file) ? 0 : countDumps(whole);
+    if (dumpCount > 1 || !input.folder.empty())
+      return serveDumps(std::move(request), std::move(*opened), whole);
     if (asksForTool(request, hints))
       return serveWithTool(std::move(request), hints, chunk);
     context->allowUnregisteredDialects(input.allowUnregisteredDialects ||
                                        hints.allowsUnregisteredDialects());
     DiagnosticCapture diagnostics(source);
-    Loaded loaded = load(*context, **file, input, source);
+    Loaded loaded = load(*context, file, input, source);
+    // One dump is an input like any other, unless messages are mixed in.
+    if (!loaded.root && dumpCount > 0 && (!needsIree(chunk) || request.tools.iree.empty()))
+      return serveDumps(std::move(request), std::move(*opened), whole);
     if (!loaded.root && request.wish.preset.empty() && needsIree(chunk))
       return serveWithTool(std::move(request), hints, chunk);
     if (!loaded.root)
@@ -75,21 +88,20 @@ public:
 
   void serve(const RerunRequest &request) {
     std::unique_lock alone(gate);
-    if (tool && answers) {
-      const Step last = tool->history().step(StepId(request.firstStep.index() - 1));
-      answers->forgetFrom(request.firstStep);
-      tool->rewind(request.firstStep);
-      alone.unlock();
-      return runInTool(request.pipeline, last.stage + 1);
-    }
-    if (!recorder || !answers || !history)
-      return refuse({"no input is open"});
-    const Step last = history->step(StepId(request.firstStep.index() - 1));
+    if (!answers || (!tool && (!recorder || !history)))
+      return refuse(dumps ? passesOnDumps() : Error{"no input is open"});
+    const int lastStage =
+        (tool ? tool->history() : *history).step(StepId(request.firstStep.index() - 1)).stage;
     answers->forgetFrom(request.firstStep);
-    recorder->rewind(request.firstStep);
-    auto runner = prepare(request.pipeline);
+    if (recorder) {
+      recorder->rewind(request.firstStep);
+      auto runner = prepare(request.pipeline);
+      alone.unlock();
+      return run(*recorder, runner, lastStage + 1);
+    }
+    tool->rewind(request.firstStep);
     alone.unlock();
-    run(*recorder, runner, last.stage + 1);
+    runInTool(request.pipeline, lastStage + 1);
   }
 
   void serve(const QueryRequest &request) {
@@ -108,7 +120,9 @@ private:
       return refuse(chosen.error());
     cameFromFile = chosen->cameFromFile;
     source.fileName = request.input.name;
-    tool.emplace(*chosen, request.tools.folder, source);
+    tool = isIreeTool(chosen->tool.path)
+               ? std::make_unique<IreeRun>(*chosen, request.tools.folder, source)
+               : std::make_unique<ToolRun>(*chosen, request.tools.folder, source);
     // Blank lines keep a chunk's line numbers true.
     std::vector<Diagnostic> refusal =
         tool->load(std::string(request.input.linesBefore, '\n') + chunk.str(), request.opBudget);
@@ -117,9 +131,37 @@ private:
     chosen->tool.version = tool->version();
     if (request.recovery.steps.empty())
       send(*chosen);
-    answers.emplace(tool->history(), &*tool);
+    answers.emplace(tool->history(), tool.get(), &tool->dumps());
     tool->recordInput(std::move(request.recovery), send);
     runInTool(chosen->pipeline, 0);
+  }
+
+  void serveDumps(OpenRequest request, std::unique_ptr<llvm::MemoryBuffer> file,
+                  llvm::StringRef log) {
+    files.push_back(std::move(file));
+    if (request.wish.pipeline || !request.wish.preset.empty())
+      return refuse(passesOnDumps());
+    context->allowUnregisteredDialects();
+    // No dialect may load while a query runs.
+    context->loadAllAvailableDialects();
+    History &record = history.emplace(*context, source, request.opBudget);
+    DumpedStates &states = dumps.emplace(record, embeddedDumpParser(*context));
+    answers.emplace(record, nullptr, &states);
+    if (request.recovery.steps.empty())
+      send(PipelineChosen{.reason = "read from saved dumps"});
+    Journal journal(record, std::move(request.recovery), send);
+    Indexer indexer(journal, states);
+    Result<Done> read = Done{};
+    if (request.input.folder.empty())
+      readLog(log, indexer);
+    else
+      read = readFolder(request.input.folder, files, indexer);
+    const Result<Status> status = read ? indexer.finish() : read.error();
+    journal.finishRecovery();
+    if (!status)
+      refuse(status.error());
+    else if (!journal.isStopped())
+      send(RunEnded{*status, {}});
   }
 
   void runInTool(const Pipeline &pipeline, std::size_t firstStage) {
@@ -152,7 +194,9 @@ private:
   SourceTable source;
   bool cameFromFile = false;
   std::optional<History> history;
-  std::optional<ToolRun> tool;
+  std::unique_ptr<ToolRun> tool;
+  DumpFiles files;
+  std::optional<DumpedStates> dumps;
   std::optional<Answers> answers;
   std::optional<Recorder> recorder;
   /// Queries share it; a rerun takes it alone while it changes the history and the context.

@@ -1,5 +1,7 @@
 #include "core/execute/Caller.h"
 
+#include "core/execute/IreeInput.h"
+
 namespace bufscope {
 namespace {
 
@@ -47,7 +49,9 @@ Result<std::string> chooseEntry(const std::vector<Signature> &functions) {
 Result<std::vector<Signature>> Caller::functionsIn(StateId state) const {
   if (!described.contains(state)) {
     BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
-    const Outcome outcome = perform({.ir = listing->lines.text()});
+    const Outcome outcome =
+        perform({.ir = facts.run().tool && onlyIreeReads(*listing) ? signaturesOf(*listing)
+                                                                   : listing->lines.text()});
     if (outcome.status != Status::Ok)
       return Error{"the functions of this step cannot be read: " + outcome.error};
     described[state] = outcome.functions;

@@ -2,6 +2,7 @@
 
 #include "core/execute/FaultSentences.h"
 #include "core/execute/Iree.h"
+#include "core/execute/IreeInput.h"
 #include "core/explain/Words.h"
 
 #include <set>
@@ -52,10 +53,12 @@ Result<Done> runOnDevice(Execution &execution, const Caller &caller, const Job &
   if (request.device->path == Path::Iree) {
     Job prepared = job;
     prepared.task = Job::Task::PrepareForIree;
-    execution.outcome = caller.perform(prepared);
-    if (execution.outcome.status != Status::Ok)
-      return Done{};
-    prepared.ir = std::move(execution.outcome.code);
+    if (!onlyIreeReads(*execution.listing)) {
+      execution.outcome = caller.perform(prepared);
+      if (execution.outcome.status != Status::Ok)
+        return Done{};
+      prepared.ir = std::move(execution.outcome.code);
+    }
     BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.limits));
     execution.outcome = std::move(ran.outcome);
     execution.peakBytes = ran.isMeasured ? Bytes(execution.outcome.trace.peakBytes) : Bytes();
@@ -230,7 +233,7 @@ std::string Execution::memoryText() const {
     return sizeText(bytes) + (bytes >= 1024 ? " (" + numberText(*bytes) + " bytes)" : "");
   };
   if (request.device->path == Path::Iree)
-    return "Measured peak: " + exactly(peakBytes) +
+    return "Measured peak: " + (peakBytes ? exactly(peakBytes) : "not reported by this driver") +
            ". Planned allocations in all: " + exactly(plannedBytes) + ".";
   if (!peakBytes)
     return "The buffers were not traced.";
@@ -252,6 +255,14 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
                           const Progress &progress) {
   Execution execution{.request = wanted};
   ExecutionRequest &request = execution.request;
+  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  if (facts.run().pipeline.has(wholeIreeCompile) && onlyIreeReads(*input)) {
+    if (request.device->path == Path::Host)
+      request.device = *deviceNamed("iree-cpu");
+    if (request.checks || request.device->path != Path::Iree)
+      return Error{"only IREE can read this input, so it runs only on IREE's devices, and has no "
+                   "reference to be checked against"};
+  }
   const Path path = request.device->path;
   if (!request.step)
     request.step = path == Path::Iree ? StepId(0) : lastRunnableStep(facts.run());
@@ -319,9 +330,7 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
 }
 
 StepId lastRunnableStep(const Run &run) {
-  const auto &stages = run.pipeline.stages;
-  return std::ranges::count(stages, wholeIreeCompile, &Stage::name) > 0 ? StepId(0)
-                                                                        : run.lastStep();
+  return run.pipeline.has(wholeIreeCompile) ? StepId(0) : run.lastStep();
 }
 
 } // namespace bufscope

@@ -30,6 +30,15 @@ std::string contentOf(const QString &path) {
   return file ? std::string(file->bytes()) : "";
 }
 
+/// IREE's default for Vulkan assumes subgroups of 64, and NVIDIA's have 32.
+QString chipOf(const DeviceKind &device, const QString &runner, const Limits &limits) {
+  if (device.target != "vulkan")
+    return {};
+  const QString report = text(runChild(runner, {"--dump_devices=vulkan"}, limits).out);
+  return QRegularExpression(R"(vendor_id: (\w+))").match(report).captured(1) == "0x10de" ? "pascal"
+                                                                                         : "";
+}
+
 QStringList targetFlags(const DeviceKind &device, const QString &chip) {
   QStringList flags{"--iree-hal-target-device=" + text(device.target),
                     "--iree-input-demote-f64-to-f32=false"};
@@ -125,10 +134,10 @@ Result<IreeOutcome> runWithIree(const DeviceKind &device, const QString &chip, c
     outcome.lowering.push_back({name, outcome.seconds});
     return end.status == Status::Ok ? std::optional(end.out) : std::nullopt;
   };
-  if (!succeeds(compiler, targetFlags(device, chip)
-                              << source << "-o" << module
-                              << "--iree-scheduling-dump-statistics-format=json"
-                              << "--iree-scheduling-dump-statistics-file=" + plan))
+  if (!succeeds(compiler,
+                targetFlags(device, chip.isEmpty() ? chipOf(device, runner, limits) : chip)
+                    << source << "-o" << module << "--iree-scheduling-dump-statistics-format=json"
+                    << "--iree-scheduling-dump-statistics-file=" + plan))
     return result;
   // The compiler counts a dynamic size as 0.
   const QJsonValue planned = QJsonDocument::fromJson(QByteArray::fromStdString(
@@ -150,8 +159,12 @@ Result<IreeOutcome> runWithIree(const DeviceKind &device, const QString &chip, c
     outputs << path;
     call << "--output=@" + path;
   }
-  if (!shapes || !succeeds(runner, call << "--device_profiling_mode=memory-events"
-                                        << "--device_profiling_output=" + profile))
+  const QStringList profiling = {"--device_profiling_mode=memory-events",
+                                 "--device_profiling_output=" + profile};
+  // Not every driver can profile; that for CUDA cannot.
+  if (!shapes || (!succeeds(runner, call + profiling) &&
+                  (outcome.error.find("beginning device profiling") == std::string::npos ||
+                   !succeeds(runner, call))))
     return result;
   for (const Parameter &parameter : job.entry.results) {
     const std::size_t position = outcome.results.size();

@@ -64,6 +64,14 @@ void addCauses(const Run &run, const std::string &function, Report &report) {
                     .function = allocation.function,
                     .allocation = &allocation,
                     .bytes = allocation.bytes};
+    finding.knowsMaker = run.steps[report.step].fidelity != Fidelity::Dumped;
+    if (!finding.knowsMaker)
+      finding.account = {.cause = "unknown",
+                         .text = say("A dump does not tell why ", allocation.at, " is there."),
+                         .subject = allocation.at};
+    if (const auto launches = report.causes->launches.find(allocation.function);
+        launches != report.causes->launches.end())
+      finding.account.text << " This is inside the dispatch for " << launches->second << ".";
     const Ref &subject = finding.account.subject;
     finding.pos = subject.pos && subject.opName != "func.func" ? subject.pos : allocation.at.pos;
     report.findings.push_back(std::move(finding));
@@ -95,6 +103,20 @@ void addHazards(const MemoryPlan &plan, const Run &run, const std::string &funct
       if (leaksAreNews || hazard.account.cause != "never-freed")
         report.findings.push_back(asFinding(hazard, one.facts().name));
   }
+}
+
+Finding limitsOfDumps(const Run &run, StepId step) {
+  const Prose text =
+      run.isFromDumps()
+          ? "Dumps give the IR, the diffs and the counts of each pass, and lifetimes where MLIR 22 "
+            "can parse them. A rerun would add the cause of each copy, the in-place decisions, the "
+            "alias graph, your own names and each pass's time. Open the compiler's input with its "
+            "pipeline, and with --tool for a compiler of your own."
+          : say("The passes in this list are only dumped. For causes, see ",
+                stepText(run.steps[run.findingsStep()]), ".");
+  return {.account = {.cause = "only-dumps", .text = text},
+          .step = step,
+          .title = "causes need a rerun"};
 }
 
 int band(const Finding &finding) {
@@ -200,9 +222,13 @@ Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::st
   BUFSCOPE_TRY(causes, facts.get(CausesQuery{report->step}));
   report->causes = causes;
   addCauses(run, function, *report);
-  BUFSCOPE_TRY(memory,
-               planMemory(facts, run.steps[report->step].after, options, Detail::PeaksOnly));
-  addHazards(*memory, run, function, *report);
+  if (run.steps[report->step].fidelity == Fidelity::Dumped) {
+    report->findings.push_back(limitsOfDumps(run, report->step));
+  } else {
+    BUFSCOPE_TRY(memory,
+                 planMemory(facts, run.steps[report->step].after, options, Detail::PeaksOnly));
+    addHazards(*memory, run, function, *report);
+  }
   std::ranges::stable_sort(report->findings, {}, [](const Finding &finding) {
     return std::tuple(band(finding), -finding.cost(), !finding.isCopy());
   });

@@ -24,6 +24,11 @@ struct Finding {
   std::string title;
   Bytes bytes;
 
+  /// False for what is only seen in a dump, where `step` is just the step that shows it.
+  bool knowsMaker = true;
+
+  /// The pass of `step`; empty if the maker is not known.
+  std::string maker(const Run &run) const { return knowsMaker ? run.steps[step].pass : ""; }
   bool isCopy() const { return kind == FindingKind::Copy || kind == FindingKind::Clone; }
   std::int64_t cost() const { return allocation ? allocation->cost() : bytes.value_or(0); }
   /// The step to blame if there is one, else `step`.

@@ -29,6 +29,16 @@ Prose writes(const Ref &op, const Ref &value) {
   return say(op, op.opName == "util.call" ? " may write " : " writes ", value);
 }
 
+Prose throughView(const StreamReason &facts) {
+  return facts.view ? say(" through ", facts.view) : Prose();
+}
+
+Prose whyCallerOwned(const StreamReason &facts) {
+  return say(". ", facts.value,
+             " is imported without consume, so elision keeps the clone to protect the caller's "
+             "buffer. Mark the argument iree.abi.consume or iree.abi.output.");
+}
+
 Prose hostNeed(const Ref &consumer) {
   if (!consumer)
     return "the host reads it";
@@ -101,14 +111,17 @@ Prose describe(const StreamReason &facts) {
     return say("The clone of ", facts.value, " changes its lifetime from ", facts.from, " to ",
                facts.to, ", and elision never removes such a clone.", whyThatLifetime(facts));
   case Kind::CallerOwned:
+    // The dispatch that reads the argument has been made to write its part of the clone.
+    if (facts.more.size() == 1 && facts.more.front().label == facts.other.label &&
+        !facts.op.sourceName.empty())
+      return say(writes(facts.op, facts.value), ", which ", facts.other, " reads",
+                 throughView(facts), whyCallerOwned(facts));
     return say(writes(facts.other, facts.value),
                facts.op.label == facts.other.label || facts.op.sourceName.empty()
                    ? Prose()
                    : say(" for ", facts.op),
-               facts.more.empty() ? Prose() : say(", and it is also used by ", facts.more), ". ",
-               facts.value,
-               " is imported without consume, so elision keeps the clone to protect "
-               "the caller's buffer. Mark the argument iree.abi.consume or iree.abi.output.");
+               facts.more.empty() ? Prose() : say(", and it is also used by ", facts.more),
+               throughView(facts), whyCallerOwned(facts));
   case Kind::LaterUse:
     return say(facts.other, " would overwrite ", facts.value, ", but ", facts.more,
                " uses it afterwards. The clone is not the last user of ", facts.value,
@@ -145,7 +158,8 @@ Prose describe(const StreamReason &facts) {
     return say(facts.op, " is copied out of ", facts.value, ", since ", facts.other, " writes ",
                facts.value, " in place, and a view could see that write.");
   case Kind::RangeCopy:
-    return say("A range of ", facts.value, " is copied into ", facts.op,
+    return say("A range of ", facts.value, facts.view ? say(", ", facts.view, ",") : Prose(),
+               " is copied into ", facts.op,
                ". No dispatch computes it, so there is nothing to write there directly.");
   case Kind::Readback:
     return say(facts.op.sourceName.empty() ? facts.value : facts.op,

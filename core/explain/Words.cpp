@@ -74,6 +74,18 @@ std::string faultText(const Step &step, const std::string &message) {
   return step.pass + " " + statusText(step.status) + (message.empty() ? "" : ": " + message);
 }
 
+std::string timeText(const Step &step) {
+  return step.status == Status::Running || (step.fidelity == Fidelity::Dumped && step.seconds == 0)
+             ? ""
+             : timeText(step.seconds);
+}
+
+std::string remarkText(const Step &step) {
+  return step.status == Status::Ok && step.fidelity == Fidelity::Unrecorded
+             ? "not recorded"
+             : statusText(step.status);
+}
+
 std::string stepText(const Step &step) {
   return "step " + std::to_string(step.id.toInt()) + ", " + step.pass +
          (step.function.empty() ? "" : " on @" + step.function);

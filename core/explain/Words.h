@@ -25,6 +25,10 @@ std::string totalsText(const Totals &totals);
 std::string statusText(Status status);
 /// What became of a step that did not finish, with the compiler's or the session's `message`.
 std::string faultText(const Step &step, const std::string &message);
+/// How long it took; empty if that is not known.
+std::string timeText(const Step &step);
+/// "failed", "not recorded", or empty.
+std::string remarkText(const Step &step);
 /// "step 3, one-shot-bufferize".
 std::string stepText(const Step &step);
 /// Which pipeline was used, and why.

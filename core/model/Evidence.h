@@ -5,6 +5,7 @@
 #include "core/model/Analysis.h"
 #include "core/model/Listing.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -353,8 +354,10 @@ struct Causes {
   std::vector<Item> items;
   std::vector<Remark> remarks;
   std::vector<EmptyVerdict> empties;
+  /// For each function that runs on a device, by name: the ops that launch it.
+  std::map<std::string, std::vector<Ref>> launches;
 
-  void serialize(auto &archive) { archive(items, remarks, empties); }
+  void serialize(auto &archive) { archive(items, remarks, empties, launches); }
 };
 
 /// Why a step failed.

@@ -107,6 +107,11 @@ std::string Stage::text() const {
 
 Result<Pipeline> Pipeline::parse(std::string_view text) { return PipelineParser(text).parse(); }
 
+bool Pipeline::has(std::string_view name) const {
+  return std::ranges::any_of(
+      stages, [&](const Stage &stage) { return stage.enabled && stage.name == name; });
+}
+
 std::string Pipeline::text() const {
   std::string result = "builtin.module(";
   std::vector<std::string> open;

@@ -35,6 +35,7 @@ struct Pipeline {
   static Result<Pipeline> parse(std::string_view text);
   /// The enabled stages, as `mlir-opt --pass-pipeline` takes them.
   std::string text() const;
+  bool has(std::string_view name) const;
   bool operator==(const Pipeline &) const = default;
   void serialize(auto &archive) { archive(stages); }
 };
@@ -60,6 +61,9 @@ struct Preset {
 inline constexpr std::string_view defaultPreset = "placement";
 /// The stage that stands for all of `iree-compile`.
 inline constexpr std::string_view wholeIreeCompile = "iree-transformation-pipeline";
+
+/// The stage that compiles the same input once more, and lists every pass that changes it.
+inline constexpr std::string_view everyIreePass = "every-pass";
 
 /// The passes and pipelines that the compiler knows, for completion.
 struct PassCatalog {

@@ -23,9 +23,11 @@ struct Input {
   /// How many lines of the file come before `begin`.
   int linesBefore = 0;
   bool allowUnregisteredDialects = false;
+  /// If set, the input is this folder of IR dumps.
+  std::string folder;
 
   void serialize(auto &archive) {
-    archive(path, name, begin, end, linesBefore, allowUnregisteredDialects);
+    archive(path, name, begin, end, linesBefore, allowUnregisteredDialects, folder);
   }
 };
 
@@ -35,8 +37,10 @@ struct PipelineWish {
   std::string preset;
   /// For `pipeline`: it was taken from the file at first, and stays under the file's limits.
   bool cameFromFile = false;
+  /// Adds `everyIreePass` after a whole compile.
+  bool everyPass = false;
 
-  void serialize(auto &archive) { archive(pipeline, preset, cameFromFile); }
+  void serialize(auto &archive) { archive(pipeline, preset, cameFromFile, everyPass); }
 };
 
 /// The outcome of a slow step, kept outside the worker so that it need never run again.
@@ -66,10 +70,18 @@ struct Tools {
   std::vector<std::string> arguments;
   /// The `iree-opt` to use if IREE is needed; empty if there is none.
   std::string iree;
-  /// A path at which the worker may make a folder. The session removes it.
+  /// A path at which the worker may make a folder, which goes when the worker does.
   std::string folder;
 
   void serialize(auto &archive) { archive(own, arguments, iree, folder); }
+};
+
+/// The paths of libraries that add dialects or passes to MLIR 22. Only the user can name one.
+struct Plugins {
+  std::vector<std::string> dialects;
+  std::vector<std::string> passes;
+
+  void serialize(auto &archive) { archive(dialects, passes); }
 };
 
 struct OpenRequest {
@@ -80,7 +92,10 @@ struct OpenRequest {
   /// How many ops the recorded states may hold before older ones are packed.
   std::int64_t opBudget = 3'000'000;
   Tools tools;
-  void serialize(auto &archive) { archive(input, wish, presets, recovery, opBudget, tools); }
+  Plugins plugins;
+  void serialize(auto &archive) {
+    archive(input, wish, presets, recovery, opBudget, tools, plugins);
+  }
 };
 
 /// Drops the steps from `firstStep` on, and runs `pipeline` from the stage after those kept.

@@ -3,6 +3,7 @@
 
 #include "core/model/Allocation.h"
 #include "core/model/Analysis.h"
+#include "core/model/Conversion.h"
 #include "core/model/Evidence.h"
 #include "core/model/Listing.h"
 #include "core/model/Memory.h"
@@ -89,13 +90,21 @@ struct MemoryQuery {
   void serialize(auto &archive) { archive(state, inFull); }
 };
 
+struct ConversionQuery {
+  using Answer = Conversion;
+  /// The last step to take into account, which keeps a cached answer from going stale.
+  StepId until;
+  void serialize(auto &archive) { archive(until); }
+};
+
 struct CatalogQuery {
   using Answer = PassCatalog;
   void serialize(auto & /*archive*/) {}
 };
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
-                           BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, CatalogQuery>;
+                           BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, ConversionQuery,
+                           CatalogQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

@@ -91,13 +91,23 @@ StepId Run::findingsStep() const {
     return true;
   };
   for (const Step &step : steps) {
-    if (!step.function.empty())
+    if (!step.function.empty() || step.fidelity != steps[StepId(0)].fidelity)
       continue;
     if (!closeDownTo(step.depth))
       return found;
     open.push_back(&step);
   }
   closeDownTo(0);
+  return found;
+}
+
+StepId Run::settledStep() const {
+  if (status != Status::Running)
+    return findingsStep();
+  StepId found;
+  for (const Step &step : steps)
+    if (step.isMilestone && step.status == Status::Ok)
+      found = step.id;
   return found;
 }
 
@@ -122,7 +132,8 @@ std::vector<Transition> Run::transitions() const {
   // A parent is listed before its children, so the innermost step has the last word.
   std::map<StateId, StepId> makers;
   for (const Step &step : steps) {
-    if (!step.function.empty() || step.status == Status::Skipped)
+    if (!step.function.empty() || step.status == Status::Skipped ||
+        step.fidelity != steps[StepId(0)].fidelity)
       continue;
     if (step.changed)
       makers[step.after] = step.id;
@@ -153,6 +164,12 @@ StepId Run::stepThatMade(StateId state) const {
   for (const Transition &transition : transitions())
     if (transition.after == state)
       return transition.step;
+  StepId dumped;
+  for (const Step &step : steps)
+    if (step.changed && step.after == state && step.function.empty())
+      dumped = step.id;
+  if (dumped)
+    return dumped;
   return state == StateId(0) && !steps.empty() ? StepId(0) : StepId();
 }
 
@@ -163,7 +180,7 @@ Pipeline Run::pipelineUpTo(StepId step) const {
     // The phases of a whole compile are steps of one stage.
     if (top.parent || top.id > step || std::exchange(last, top.stage) == top.stage)
       continue;
-    if (top.status != Status::Skipped || top.stage == steps[step].stage)
+    if (!isFromDumps() && (top.status != Status::Skipped || top.stage == steps[step].stage))
       result.stages.push_back(pipeline.stages.at(top.stage));
   }
   return result;

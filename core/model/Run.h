@@ -53,6 +53,16 @@ inline bool isFault(Status status) { return status != Status::Running && status 
 /// The steps about which bufscope knows more than their effect.
 enum class StepRole : std::uint8_t { Other, OneShot, EmptyElimination, StreamCopies };
 
+/// How much is known of what a step did.
+enum class Fidelity : std::uint8_t {
+  /// Its ops are followed from the input.
+  Followed,
+  /// There is a dump of its IR, but nothing ties those ops to the ones before.
+  Dumped,
+  /// It ran, but its IR was not kept.
+  Unrecorded
+};
+
 /// The way from the root to an op: at each level, its position among the ops directly inside.
 using OpPath = std::vector<std::uint32_t>;
 
@@ -70,6 +80,9 @@ struct Step {
   StepRole role = StepRole::Other;
   /// For a step with a role, the ops that it ran on.
   std::vector<OpPath> targets;
+  Fidelity fidelity = Fidelity::Followed;
+  /// Its findings are worth showing while the run goes on.
+  bool isMilestone = false;
 
   Status status = Status::Running;
   bool changed = false;
@@ -90,9 +103,9 @@ struct Step {
   /// The pass, or `@name` for one function's share of a pass.
   std::string title() const { return function.empty() ? pass : "@" + function; }
   void serialize(auto &archive) {
-    archive(id, parent, depth, stage, pass, options, function, role, targets, status, changed,
-            seconds, before, after, remains, totalsBefore, totalsAfter, shape, diagnostics,
-            statistic);
+    archive(id, parent, depth, stage, pass, options, function, role, targets, fidelity, isMilestone,
+            status, changed, seconds, before, after, remains, totalsBefore, totalsAfter, shape,
+            diagnostics, statistic);
   }
 };
 
@@ -137,13 +150,20 @@ struct Run {
   const Diagnostic *errorOf(StepId step) const;
   /// The last step that still has buffers and copies, before any lowering to loops or LLVM.
   StepId findingsStep() const;
+  /// The same, once the run has ended. Until then, the last milestone that it has passed, if any.
+  StepId settledStep() const;
+  /// Whether the steps were read from saved dumps, and no pass was run.
+  bool isFromDumps() const {
+    return !steps.empty() && steps[StepId(0)].fidelity == Fidelity::Dumped;
+  }
   std::vector<StepId> stepsWith(StepRole role) const;
   /// The steps whose decisions users see: One-Shot, IREE's passes that remove copies, and an
   /// elimination that failed in its analysis.
   std::vector<StepId> decidingSteps() const;
   /// The deciding step that `step` is, else the last one before it, else the first one after it.
   StepId decidingStepFor(StepId step) const;
-  /// Every change from the input to the last state, in order.
+  /// Every change from the input to the last state, in order, as far as it is known as well as the
+  /// input is.
   std::vector<Transition> transitions() const;
   /// The innermost step that made `state`.
   StepId stepThatMade(StateId state) const;

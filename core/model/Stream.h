@@ -66,9 +66,12 @@ struct StreamReason {
   StepId addedBy;
   /// For a slice that goes on to the host: the op there that needs it.
   Ref consumer;
+  /// A view that the compiler has folded away: that through which the first of `more` used `value`,
+  /// or the slice that became part of a range copy.
+  Ref view;
 
   void serialize(auto &archive) {
-    archive(kind, op, value, other, more, offsets, from, to, addedBy, consumer);
+    archive(kind, op, value, other, more, offsets, from, to, addedBy, consumer, view);
   }
 };
 

@@ -2,27 +2,41 @@
 #include "core/runtime/Invoke.h"
 
 #include <cstring>
+#include <mutex>
 
 using namespace bufscope;
 
+namespace {
+
+/// The body of a parallel loop calls the first four hooks from all cores.
+std::mutex tracing;
+/// The dynamic numbers of the next watch's layout.
+thread_local std::vector<std::int64_t> pushed;
+
+} // namespace
+
 extern "C" {
 
-void bufscopeAt(std::int64_t op) { running()->tracer.currentOp = OpId(op); }
+void bufscopeAt(std::int64_t op) {
+  const std::scoped_lock lock(tracing);
+  running()->tracer.currentOp = OpId(op);
+}
 
-void bufscopePush(std::int64_t number) { running()->pushed.push_back(number); }
+void bufscopePush(std::int64_t number) { pushed.push_back(number); }
 
 void bufscopeWatch(std::int64_t index, Address base) {
+  const std::scoped_lock lock(tracing);
   Running &run = *running();
   const Watch &watch = run.program.watches[index];
   static Strided layout;
   layout = watch.layout;
-  auto next = run.pushed.begin();
+  auto next = pushed.begin();
   auto complete = [&](std::int64_t &number) { number = number == dynamic ? *next++ : number; };
   complete(layout.offset);
   for (Shape *numbers : {&layout.sizes, &layout.strides})
     for (std::int64_t &number : *numbers)
       complete(number);
-  run.pushed.clear();
+  pushed.clear();
   if (watch.role == Watch::Role::Computed)
     run.onValue(watch, base, layout);
   else
@@ -30,7 +44,10 @@ void bufscopeWatch(std::int64_t index, Address base) {
 }
 
 void bufscopeIndex(std::int64_t op, std::int64_t index, std::int64_t size) {
-  bufscopeAt(op);
+  if (index >= 0 && index < size)
+    return;
+  const std::scoped_lock lock(tracing);
+  running()->tracer.currentOp = OpId(op);
   running()->tracer.checkIndex(index, size);
 }
 

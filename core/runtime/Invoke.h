@@ -26,8 +26,6 @@ struct Running {
   Outcome &outcome;
   Tracer tracer;
   std::vector<Address> globals;
-  /// The dynamic numbers of the next watch's layout.
-  Shape pushed;
   std::function<void(const Watch &, Address, const Strided &)> onValue;
 };
 

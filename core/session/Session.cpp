@@ -3,6 +3,7 @@
 #include "core/session/Programs.h"
 #include "core/session/QueryChannel.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace bufscope {
@@ -107,7 +108,10 @@ void Session::startWorker(bool thenStop) {
                       .opBudget = given.opBudget,
                       .tools = {given.tool, given.toolArguments,
                                 findIreeProgram("iree-opt").toStdString(),
-                                worker->folder().toStdString()}};
+                                worker->folder().toStdString()},
+                      .plugins = given.plugins};
+  if (QFileInfo(file->name()).isDir())
+    request.input.folder = file->name().toStdString();
   request.input.allowUnregisteredDialects = given.allowUnregisteredDialects;
   if (recovering && !record->pipeline.stages.empty())
     request.wish.pipeline = record->pipeline;

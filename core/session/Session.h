@@ -21,6 +21,7 @@ struct RunOptions {
   /// The path of another compiler's `*-opt`, and flags for that or for IREE.
   std::string tool;
   std::vector<std::string> toolArguments;
+  Plugins plugins;
 };
 
 class Session : public QObject {

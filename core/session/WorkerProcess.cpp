@@ -35,7 +35,6 @@ public:
     disconnect();
     kill();
     waitForFinished();
-    QDir(folder).removeRecursively();
   }
   Connection(const Connection &) = delete;
   Connection &operator=(const Connection &) = delete;

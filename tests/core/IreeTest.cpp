@@ -1,4 +1,6 @@
 // IREE's copies, allocations and errors get their true causes, from the real compiler.
+#include "core/explain/ConversionSentences.h"
+#include "core/session/Programs.h"
 #include "tests/support/Support.h"
 
 #include <QProcess>
@@ -39,6 +41,40 @@ Shared<MemoryPlan> planOf(Opened &opened) {
   }));
 }
 
+QString conversionOf(Opened &opened) {
+  QString text;
+  for (const Shared<Conversion> conversion =
+           opened.get(ConversionQuery{opened.run().findingsStep()});
+       const Conversion::Entry &entry : conversion->entries)
+    text += asString(entry.from.label + ": " + motionText(entry) + ": " +
+                     describe(entry, opened.run()).plain() + "\n");
+  return text;
+}
+
+const QByteArray dynamicTranspose = R"(
+func.func @turn(%in: tensor<?x?xf32>, %out: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %turned = linalg.transpose ins(%in : tensor<?x?xf32>) outs(%out : tensor<?x?xf32>) permutation = [1, 0]
+  return %turned : tensor<?x?xf32>
+})";
+
+/// IREE tiles it with an accumulator on the stack.
+const QByteArray halfMatmul = R"(
+#id = affine_map<(i, j) -> (i, j)>
+func.func @dense(%x: tensor<?x256xf16>, %w: tensor<256x256xf16>, %out: tensor<?x256xf16>) -> tensor<?x256xf16> {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %count = tensor.dim %x, %c0 : tensor<?x256xf16>
+  %blank = tensor.empty(%count) : tensor<?x256xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%blank : tensor<?x256xf32>) -> tensor<?x256xf32>
+  %wide = linalg.matmul ins(%x, %w : tensor<?x256xf16>, tensor<256x256xf16>) outs(%zeros : tensor<?x256xf32>) -> tensor<?x256xf32>
+  %narrow = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel", "parallel"]} ins(%wide : tensor<?x256xf32>) outs(%out : tensor<?x256xf16>) {
+  ^bb0(%in: f32, %old: f16):
+    %cut = arith.truncf %in : f32 to f16
+    linalg.yield %cut : f16
+  } -> tensor<?x256xf16>
+  return %narrow : tensor<?x256xf16>
+})";
+
 } // namespace
 
 class IreeTest : public QObject {
@@ -54,14 +90,15 @@ private Q_SLOTS:
       QTest::newRow(name) << copies << allocations << says;
     };
     row("caller-argument-cloned", "4096", "4096",
-        {"caller-owned: %blend writes %canvas for %stamped",
+        {"caller-owned: %stamped writes %canvas, which %blend reads through %under",
          "added by iree-stream-materialize-copy-on-write"});
     row("concat-emplaced", "", "3072", {"%squares at offset 0; %doubles at offset 1024"});
     row("concat-part-used-twice", "1024", "4096",
         {"not-emplaced: %squares is copied into %joined. It is also used by the return"});
     row("flow-op-tour", "4 4 64 256 256", "4 64 128 256 256",
-        {"caller-owned: %marked writes %grid", "range-copy: A range of %grid is copied into %lower",
-         "host-readback: %probe", "stream.tensor.trace"});
+        {"caller-owned: %marked writes %grid",
+         "range-copy: A range of %grid, %window, is copied into %lower", "host-readback: %probe",
+         "stream.tensor.trace"});
     row("host-readback-branch", "4 4", "4 64 1024 1024 1024",
         {"host-readback: %first is copied out of %energy", "(scf.if) runs on the host"});
     row("kv-cache-row-returned", "128 128 16384 16384", "128 16384 16384 16384",
@@ -284,6 +321,113 @@ util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.reso
                   {.tool = mlirOptPath().toStdString()});
     QCOMPARE(opened.step("buffer-results-to-out-params").status, Status::Crashed);
     VERIFY_HAS(opened.lastText(), "memref.alloc");
+  }
+
+  void eachFlowOpHasItsStreamOpsAndItsBytes() {
+    Opened opened(ireeCase("flow-op-tour"));
+    const QString text = conversionOf(opened);
+    for (const char *part :
+         {"%flat: copy removed: %flat (flow.tensor.reshape) became stream.tensor.sizeof and "
+          "stream.tensor.clone.",
+          "%window: shares a copy", "%blank: no copy", "%lower: copies 64 B", "%plateau: fills",
+          "%both: copy removed", "%probe: copies 4 B, 4 B",
+          "stream.tensor.slice, stream.async.transfer and stream.tensor.load",
+          "%backup: copy removed",
+          "%marked: copies 256 B: %marked (flow.tensor.store) became stream.tensor.fill",
+          "flow.tensor.trace: copies 256 B", "%doubled (256 B) is tied to %marked",
+          "is dispatched for %doubled"})
+      VERIFY_HAS(text, part);
+  }
+
+  void aDynamicSizeIsTracedToItsDispatch() {
+    Opened opened(dynamicTranspose, withPreset("iree-cpu"));
+    const Shared<Conversion> conversion = opened.get(ConversionQuery{opened.run().findingsStep()});
+    const Conversion::Entry &executable = conversion->entries.front();
+    QCOMPARE(executable.bindings.size(), 2);
+    for (const Conversion::Binding &binding : executable.bindings) {
+      QCOMPARE(binding.dimensions.size(), 2);
+      QVERIFY(binding.dimensions[0].captured != binding.dimensions[1].captured);
+      for (const Conversion::Dimension &dimension : binding.dimensions)
+        QCOMPARE(dimension.captured.at(0).opName, "hal.buffer_view.dim");
+    }
+  }
+
+  void copiesInATiledDispatchHaveCauses() {
+    Opened opened(halfMatmul, {.wish = {.preset = "iree-cpu"},
+                               .toolArguments = {"--iree-llvmcpu-target-cpu=znver4"}});
+    const Shared<Report> report = opened.report();
+    QVERIFY(report->totals.allocas > 0);
+    const QString text = everything(*report, opened.run());
+    QVERIFY2(!text.contains("unknown:"), qPrintable(text));
+    VERIFY_HAS(text, "This is inside the dispatch for %");
+  }
+
+  void everyTargetStepsToBufferizedDispatches_data() {
+    QTest::addColumn<QString>("preset");
+    for (const char *preset : {"iree-vulkan", "iree-cuda", "iree-hip"})
+      QTest::newRow(preset) << preset;
+  }
+
+  void everyTargetStepsToBufferizedDispatches() {
+    QFETCH(QString, preset);
+    Opened opened(ireeCase("old-value-read-later"), withPreset(preset.toStdString()));
+    QCOMPARE(opened.run().status, Status::Ok);
+    QVERIFY(opened.step("iree-codegen-iree-comprehensive-bufferize").changed);
+    const QString text = everything(*opened.report(), opened.run());
+    VERIFY_HAS(text, "%mixed uses it afterwards");
+    QVERIFY2(!text.contains("unknown:"), qPrintable(text));
+  }
+
+  void hostFindingsComeBeforeTheCompileEnds() {
+    Opened opened(ireeCase("old-value-read-later"), {}, Opened::Wait::No);
+    QStringList settled;
+    connect(&opened.session, &Session::stepChanged, this, [&] {
+      if (const StepId step = opened.run().settledStep())
+        settled << asString(opened.run().steps[step].pass);
+    });
+    waitForRun(opened.session);
+    settled.removeDuplicates();
+    QCOMPARE(settled, QStringList({"stream", "codegen"}));
+    QCOMPARE(opened.run().findingsStep(), opened.step("codegen").id);
+  }
+
+  void everyOtherPassIsThereOnDemand() {
+    Opened opened(ireeCase("old-value-read-later"));
+    const Totals before = opened.report()->totals;
+    Pipeline pipeline = opened.run().pipeline;
+    pipeline.stages.push_back({.name = std::string(everyIreePass)});
+    opened.session.changePipeline(pipeline);
+    waitForRun(opened.session);
+    VERIFY_HAS(opened.textAfter(opened.step("iree-dispatch-creation-form-dispatch-regions").id),
+               "%region.scores = flow.dispatch.region");
+    VERIFY_HAS(opened.textAfter(opened.step("iree-hal-conversion").id),
+               "hal.command_buffer.copy_buffer");
+    QCOMPARE(opened.run().steps[opened.step("iree-hal-conversion").parent].pass, "HAL");
+    QCOMPARE(opened.report()->totals, before);
+  }
+
+  void aCallAddsTheMemoryOfItsCallee() {
+    Opened opened(R"(// preset: iree-cpu
+util.func private @square(%x: tensor<1024xf32>) -> tensor<1024xf32> attributes {inlining_policy = #util.inline.never} {
+  %y = arith.mulf %x, %x : tensor<1024xf32>
+  util.return %y : tensor<1024xf32>
+}
+util.func public @main(%x: tensor<1024xf32>) -> tensor<1024xf32> {
+  %y = util.call @square(%x) : (tensor<1024xf32>) -> tensor<1024xf32>
+  util.return %y : tensor<1024xf32>
+})");
+    QCOMPARE(planOf(opened)->find("main")->peak(Storage::Heap), 8192);
+  }
+
+  void theSettingsChooseTheBuild() {
+    const QTemporaryDir folder;
+    for (const char *program : {"iree-opt", "iree-compile"})
+      QVERIFY(QFile::link(findIreeProgram(program), folder.filePath(program)));
+    setIreeFolder(folder.path());
+    const Opened opened(ireeCase("store-eliminates-empty"));
+    setIreeFolder({});
+    QCOMPARE(asString(opened.run().tool.path), folder.filePath("iree-opt"));
+    QCOMPARE(opened.run().status, Status::Ok);
   }
 };
 

@@ -143,6 +143,19 @@ private Q_SLOTS:
     QCOMPARE(valuesOf(ran, 1), "[3]");
     QVERIFY(ran["plannedBytes"].isNull());
   }
+
+  void inputThatOnlyIreeReadsRunsThere() {
+    const QByteArray input = R"(
+func.func @f(%x: tensor<?xf32> {my.note = {a = 1}}, %y: tensor<?xf32>) -> tensor<?xf32> {
+  %sum = stablehlo.add %x, %y : tensor<?xf32>
+  return %sum : tensor<?xf32>
+})";
+    const QJsonObject run =
+        runJsonOf({"-", "--input", "3xf32=1 2 3", "--input", "3xf32=10"}, input);
+    QCOMPARE(valuesOf(run), "[11,12,13]");
+    QCOMPARE(run["device"], "iree-cpu");
+    VERIFY_HAS(cli({"run", "-", "--check"}, input).err, "has no reference");
+  }
 };
 
 QTEST_GUILESS_MAIN(DevicesTest)

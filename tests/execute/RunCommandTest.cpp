@@ -372,6 +372,27 @@ private Q_SLOTS:
               .toString(),
           note);
   }
+
+  void aParallelLoopOnAllCoresIsTracedAndRight() {
+    const QByteArray tiled = R"(
+func.func @f(%in: memref<1026x512xf32>, %rows: index) -> memref<1026x512xf32> {
+  %out = memref.alloc() : memref<1026x512xf32>
+  scf.forall (%i) = (0) to (1026) step (2) {
+    %from = memref.subview %in[%i, 0] [%rows, 512] [1, 1] : memref<1026x512xf32> to memref<?x512xf32, strided<[512, 1], offset: ?>>
+    %to = memref.subview %out[%i, 0] [%rows, 512] [1, 1] : memref<1026x512xf32> to memref<?x512xf32, strided<[512, 1], offset: ?>>
+    memref.copy %from, %to : memref<?x512xf32, strided<[512, 1], offset: ?>> to memref<?x512xf32, strided<[512, 1], offset: ?>>
+    linalg.add ins(%from, %to : memref<?x512xf32, strided<[512, 1], offset: ?>>, memref<?x512xf32, strided<[512, 1], offset: ?>>) outs(%to : memref<?x512xf32, strided<[512, 1], offset: ?>>)
+  }
+  return %out : memref<1026x512xf32>
+})";
+    const QJsonObject run = runAsIs(tiled, {"--input", "3", "--input", "2", "--lowering"});
+    VERIFY_HAS(shown(run["lowering"]), "bufscope_kernel_shared_parallel");
+    QCOMPARE(run["outputs"][0]["min"], 6);
+    QCOMPARE(run["outputs"][0]["max"], 6);
+    QCOMPARE(run["trace"][1]["count"], 513);
+    QVERIFY(
+        !findingOf(runAsIs(tiled, {"--input", "3", "--input", "3"}), "out-of-bounds").isEmpty());
+  }
 };
 
 QTEST_GUILESS_MAIN(RunCommandTest)

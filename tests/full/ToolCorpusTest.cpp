@@ -1,4 +1,5 @@
 // Other compilers on the corpus: IREE on its own tests and on models, and mlir-opt as a tool.
+#include "core/session/Inputs.h"
 #include "core/session/Programs.h"
 #include "tests/support/Corpus.h"
 #include "tests/support/Support.h"
@@ -78,19 +79,25 @@ private Q_SLOTS:
 
   void modelsOpenWithNoOptions_data() {
     QTest::addColumn<QString>("file");
-    QTest::newRow("toy Llama") << "iree-test-suites/toy_llama.mlir";
-    QTest::newRow("ResNet-34") << "lean4-mlir/resnet34_fwd.mlir";
+    QTest::newRow("toy Llama") << corpusPath("models/iree-test-suites/toy_llama.mlir");
+    QTest::newRow("ResNet-34") << corpusPath("models/lean4-mlir/resnet34_fwd.mlir");
+    QTest::newRow("MiniLM") << QCoreApplication::applicationDirPath() + "/../models/MiniLM.onnx";
   }
 
   void modelsOpenWithNoOptions() {
     QFETCH(QString, file);
-    Opened opened(readAll(corpusPath("models/" + file)));
+    if (!QFileInfo::exists(file))
+      QSKIP("the model has not been downloaded");
+    Opened opened("module {}");
+    must(opened.session.open(must(readInput(file)), {}));
+    waitForRun(opened.session);
     QCOMPARE(opened.run().status, Status::Ok);
     QVERIFY(opened.step("iree-codegen-iree-comprehensive-bufferize").changed);
     VERIFY_HAS(opened.lastText(), " stream.cmd.dispatch @");
     for (const Shared<Report> report = opened.report(); const Finding &finding : report->findings)
-      if (finding.allocation && finding.allocation->at.opName.starts_with("stream."))
-        QVERIFY2(finding.account.cause != "unknown" && finding.account.cause != "made-by-pass",
+      if (finding.allocation)
+        QVERIFY2(finding.account.cause != "unknown" &&
+                     (!finding.isCopy() || finding.account.cause != "made-by-pass"),
                  finding.account.text.plain().c_str());
   }
 };

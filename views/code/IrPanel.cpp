@@ -75,9 +75,9 @@ void IrPanel::showTitle() {
   if (!at.step)
     return;
   const Step &step = run().steps[at.step];
-  title->setText(qt(stepText(step) + (step.status == Status::Ok ? ""
-                                                                : ": " + statusText(step.status) +
-                                                                      ", so this is its input")));
+  title->setText(
+      qt(stepText(step) +
+         (remarkText(step).empty() ? "" : ": " + remarkText(step) + ", so this is its input")));
 }
 
 void IrPanel::showListing() {

@@ -11,7 +11,7 @@ std::vector<Row> makeRows(const Report &report, const Run &run) {
     if (const Allocation *allocation = finding.allocation)
       rows.push_back({{kindId(allocation->kind), sizeCell(allocation->bytes),
                        allocation->at.sourceName, Cell::ordinal(finding.pos.line),
-                       run.steps[finding.step].pass, finding.account.cause, "@" + finding.function},
+                       finding.maker(run), finding.account.cause, "@" + finding.function},
                       finding.isCopy() ? Row::Tone::Caution : Row::Tone::Plain});
   return rows;
 }

@@ -13,14 +13,12 @@ ReportPanel::ReportPanel(Session &session, Selection &selection, const QString &
                          const QStringList &titles, RowMaker makeRows)
     : TablePanel(session, selection, name, titles), rowMaker(makeRows) {}
 
-StepId ReportPanel::wantedStep() const {
-  return session().isRunning() ? StepId() : run().findingsStep();
-}
+StepId ReportPanel::wantedStep() const { return run().settledStep(); }
 
 void ReportPanel::reset() {
   showMessage(tr("The passes are still running."));
   shown.reset();
-  askedState = {};
+  asked = {};
   asking.cancel();
 }
 
@@ -28,7 +26,10 @@ void ReportPanel::refresh() {
   const StepId step = wantedStep();
   if (!step && !session().isRunning() && run().steps.empty())
     showMessage(tr("The input was refused."));
-  if (!step || std::exchange(askedState, run().steps[step].after) == run().steps[step].after)
+  if (!step)
+    return;
+  if (const std::pair wanted(run().steps[step].after, run().faultyStep());
+      std::exchange(asked, wanted) == wanted)
     return;
   using Outcome = Result<std::pair<Shared<Report>, std::vector<Row>>>;
   if (!shown)
@@ -53,7 +54,7 @@ void ReportPanel::refresh() {
 void ReportPanel::describeFinding(const Finding &finding) {
   details().paragraph(finding.account.text);
   Prose origin;
-  if (finding.allocation) {
+  if (finding.allocation && finding.knowsMaker) {
     Ref op = finding.allocation->at;
     op.label = op.opName;
     origin << op

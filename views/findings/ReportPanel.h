@@ -18,7 +18,7 @@ protected:
   void refresh() override;
   void reset() override;
   /// The step to report on; none while there is nothing to report yet. The default is the run's
-  /// findings step, once the run has ended.
+  /// settled step.
   virtual StepId wantedStep() const;
   virtual void reportArrived() {}
 
@@ -31,7 +31,8 @@ protected:
 private:
   RowMaker rowMaker;
   Shared<Report> shown;
-  StateId askedState;
+  /// The state, and the step that failed.
+  std::pair<StateId, StepId> asked;
   Latest asking;
 };
 

@@ -19,8 +19,8 @@ StateId MemoryFocus::wantedState() const {
   const Position &at = selection.position();
   const Run &run = session.run();
   const bool isInAnalysis =
-      at.step && at.isInput && run.steps[at.step].role == StepRole::OneShot && !session.isRunning();
-  return isInAnalysis ? run.steps[run.findingsStep()].after : selection.state();
+      at.step && at.isInput && run.steps[at.step].role == StepRole::OneShot && run.settledStep();
+  return isInAnalysis ? run.steps[run.settledStep()].after : selection.state();
 }
 
 void MemoryFocus::update() {

@@ -13,7 +13,7 @@ std::string cellText(const Step &step, int column) {
   switch (column) {
   case StepsModel::Pass:
     return (isFault(step.status) ? "✗ " : "") + step.title() +
-           (step.status == Status::Ok ? "" : " (" + statusText(step.status) + ")");
+           (remarkText(step).empty() ? "" : " (" + remarkText(step) + ")");
   case StepsModel::Allocs:
     return changeText(change.allocs + change.allocas);
   case StepsModel::Copies:
@@ -25,7 +25,7 @@ std::string cellText(const Step &step, int column) {
   case StepsModel::Ops:
     return changeText(change.ops);
   default:
-    return step.status == Status::Running ? "" : timeText(step.seconds);
+    return timeText(step);
   }
 }
 
@@ -33,7 +33,8 @@ std::string cellText(const Step &step, int column) {
 
 bool isNotable(const Step &step) {
   return step.changed || step.status != Status::Ok || step.stage < 0 ||
-         step.role == StepRole::OneShot || step.role == StepRole::StreamCopies;
+         step.fidelity == Fidelity::Unrecorded || step.role == StepRole::OneShot ||
+         step.role == StepRole::StreamCopies;
 }
 
 void StepsModel::setSteps(const Steps &given, bool showUnchanged, StepId kept) {

@@ -69,7 +69,8 @@ void StepsPanel::rebuild() {
   model->setSteps(run().steps, showUnchanged->isChecked(), selection().position().step);
   std::set<StepId> withPasses;
   for (const Step &step : run().steps)
-    if (step.parent && step.function.empty() && !unfolded.contains(step.parent))
+    if (step.parent && step.function.empty() && !unfolded.contains(step.parent) &&
+        (step.fidelity != Fidelity::Dumped || step.depth < 2))
       withPasses.insert(step.parent);
   for (const auto &[step, isOpen] : unfolded)
     if (isOpen)

@@ -9,6 +9,7 @@
 #include "views/memory/TimelinePanel.h"
 #include "views/run/RunPanel.h"
 #include "views/steps/StepsPanel.h"
+#include "views/window/CompilerDialog.h"
 #include "views/window/StartPage.h"
 
 #include <QApplication>
@@ -86,22 +87,46 @@ void Menus::updateEnabled() {
     action->setEnabled(condition());
 }
 
+void Menus::askForPath(const QString &title, const QString &filter,
+                       std::function<void(const QString &)> use) {
+  auto *dialog =
+      new QFileDialog(&window, title, QFileInfo(Document::recentFiles().value(0)).path(), filter);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(filter.isEmpty() ? QFileDialog::Directory : QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, std::move(use));
+  dialog->open();
+}
+
+void Menus::addCompilerChoice(QMenu *menu) {
+  add(
+      menu, tr("Choose the comp&iler…"), Qt::CTRL | Qt::Key_Comma,
+      [this] {
+        auto *dialog = new CompilerDialog(session.options(), &window);
+        connect(dialog, &QDialog::accepted, this, [this, dialog] {
+          if (session.source())
+            std::ignore = session.open(session.source(), dialog->options());
+        });
+        dialog->open();
+      },
+      always);
+}
+
 void Menus::addFileMenu() {
   QMenu *menu = window.menuBar()->addMenu(tr("&File"));
+  const auto openPath = [this](const QString &path) { document.open(path); };
   addTool(add(
               menu, tr("&Open…"), QKeySequence::Open,
-              [this] {
-                auto *dialog = new QFileDialog(&window, tr("Open"),
-                                               QFileInfo(Document::recentFiles().value(0)).path(),
-                                               tr("MLIR (*.mlir *.mlirbc);;All files (*)"));
-                dialog->setAttribute(Qt::WA_DeleteOnClose);
-                dialog->setFileMode(QFileDialog::ExistingFile);
-                connect(dialog, &QFileDialog::fileSelected, &document,
-                        qOverload<const QString &>(&Document::open));
-                dialog->open();
+              [this, openPath] {
+                askForPath(
+                    tr("Open"),
+                    tr("MLIR, dumps and ONNX (*.mlir *.mlirbc *.log *.txt *.onnx);;All files (*)"),
+                    openPath);
               },
               always),
           "folder2-open");
+  add(
+      menu, tr("Open a &folder of dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+      [this, openPath] { askForPath(tr("Open a folder of dumps"), {}, openPath); }, always);
   QMenu *recent = menu->addMenu(tr("Open &recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -119,6 +144,8 @@ void Menus::addFileMenu() {
   add(
       menu, tr("&Cancel"), Qt::CTRL | Qt::Key_Period, [this] { session.cancel(); },
       [this] { return session.isBusy(); });
+  menu->addSeparator();
+  addCompilerChoice(menu);
   menu->addSeparator();
   addExports(menu);
   menu->addSeparator();
@@ -250,6 +277,18 @@ void Menus::addStepMenu() {
       [this] { selection.goToStep(session.run().lastStep()); });
   add(menu, tr("Switch &before and after"), Qt::CTRL | Qt::Key_B,
       [this] { selection.goToStep(selection.position().step, !selection.position().isInput); });
+  panels.get<StepsPanel>()->addAction(add(
+      menu, tr("List e&very pass of IREE"), {},
+      [this] {
+        Pipeline pipeline = session.run().pipeline;
+        pipeline.stages.push_back({.name = std::string(everyIreePass)});
+        session.changePipeline(pipeline);
+      },
+      [this] {
+        const Pipeline &pipeline = session.run().pipeline;
+        return pipeline.has(wholeIreeCompile) && !pipeline.has(everyIreePass) &&
+               session.run().status == Status::Ok;
+      }));
   menu->addSeparator();
   const auto [next, previous] = addPair(menu, tr("Next &decision"), tr("Previous decision"),
                                         Qt::Key_F7, stepDecisions(false));

@@ -30,7 +30,11 @@ private:
                                           const QString &backwards, QKeyCombination keys,
                                           const std::function<void(bool backwards)> &act);
   void addTool(QAction *action, const QString &iconName, const QString &label = {});
+  /// With no `filter`, for a folder.
+  void askForPath(const QString &title, const QString &filter,
+                  std::function<void(const QString &)> use);
   void addFileMenu();
+  void addCompilerChoice(QMenu *menu);
   void addExports(QMenu *menu);
   /// For a picture of what the panels show now.
   ExportRequest requestFor(Subject subject) const;

@@ -1,5 +1,6 @@
 #include "views/window/Panels.h"
 
+#include "views/code/ConversionPanel.h"
 #include "views/code/DiffPanel.h"
 #include "views/code/IrPanel.h"
 #include "views/code/SourcePanel.h"
@@ -31,7 +32,14 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
   group({new IrPanel(session, selection), new DiffPanel(session, selection),
          new SourcePanel(session, selection), new AliasPanel(session, selection),
          new ReusePanel(session, selection, memory()),
-         new LivenessPanel(session, selection, memory()), new RunPanel(session, selection)});
+         new LivenessPanel(session, selection, memory()), new RunPanel(session, selection),
+         new ConversionPanel(session, selection)});
+  const auto offerConversion = [this, &session] {
+    mainViews()->setTabVisible(mainViews()->indexOf(get<ConversionPanel>()),
+                               session.run().tool.version.starts_with("IREE"));
+  };
+  offerConversion();
+  QObject::connect(&session, &Session::pipelineChosen, mainViews(), offerConversion);
   QObject::connect(get<RunPanel>(), &RunPanel::measured, memoryFocus, &MemoryFocus::setMeasured);
   addDock(QObject::tr("Passes"), Qt::LeftDockWidgetArea,
           group({new StepsPanel(session, selection)}));

@@ -1,6 +1,6 @@
 #include "core/engine/causes/Anchor.h"
 
-#include "core/engine/iree/Ops.h"
+#include "core/engine/Foreign.h"
 
 #include <mlir/Interfaces/SubsetOpInterface.h>
 
@@ -10,7 +10,7 @@ std::optional<Anchor> Anchor::of(mlir::Operation *op) {
   if (auto insert = llvm::dyn_cast_or_null<mlir::SubsetInsertionOpInterface>(op))
     return Anchor{op, &insert.getSourceOperand(), &insert.getDestinationOperand(),
                   insert.getValuesNeededToBuildSubsetExtraction()};
-  if (iree::isStore(op))
+  if (foreign::isStore(op))
     return Anchor{op, &op->getOpOperand(0), &op->getOpOperand(1), op->getOperands().drop_front()};
   return std::nullopt;
 }

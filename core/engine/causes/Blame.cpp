@@ -91,7 +91,8 @@ std::optional<Blame> searchBack(Inquiry &inquiry, const State &state,
       continue;
     const State *before = inquiry.state(change.before);
     const State *after = inquiry.state(change.after);
-    if (!before || !after)
+    // A phase stands for many passes that were not recorded, of which none can be named.
+    if (!before || !after || inquiry.step(change.step).isMilestone)
       break;
     if (std::optional<Blame> blame = judge({change.step, *before, *after}))
       return blame;

@@ -9,6 +9,7 @@
 #include "core/engine/ir/Tags.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
+#include <mlir/Dialect/MemRef/IR/MemRef.h>
 #include <mlir/Dialect/Tensor/IR/Tensor.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
@@ -22,23 +23,43 @@ using mlir::Value;
 
 bool holds(Operation *alloc, Value tensor) { return canHold(alloc->getResult(0), tensor); }
 
-/// The copy that was made together with `alloc`, to fill it.
-Operation *fillingCopy(Operation *alloc) {
-  Operation *next = alloc->getNextNode();
-  const auto copy = next ? asBufferOp(next) : std::nullopt;
-  const bool fills = copy && copy->source && copy->target == alloc->getResult(0) &&
-                     keyOf(next).madeBy == keyOf(alloc).madeBy &&
-                     llvm::equal(llvm::drop_begin(lineage(next->getLoc())),
-                                 llvm::drop_begin(lineage(alloc->getLoc())));
-  return fills ? next : nullptr;
-}
-
 Operation *firstUser(const State &ir, Value value, Operation *except = nullptr) {
   Operation *first = nullptr;
   for (Operation *user : value.getUsers())
     if (user != except && (!first || ir.idOf(user) < ir.idOf(first)))
       first = user;
   return first;
+}
+
+/// Whether `view` stands where `alloc` would, had that not been hoisted at its largest size:
+///   %bound = memref.alloca() : memref<8xf32>
+///   scf.for ... { %view = memref.subview %bound[0] [%n] [1]
+bool standsIn(Operation *view, Operation *alloc) {
+  return view && alloc && asBufferOp(alloc) && alloc->hasOneUse() &&
+         llvm::isa<mlir::memref::SubViewOp>(view) && view->getOperand(0) == alloc->getResult(0);
+}
+
+Operation *allocOf(Value buffer) {
+  Operation *op = buffer.getDefiningOp();
+  if (op && op->getNumOperands() > 0 && standsIn(op, op->getOperand(0).getDefiningOp()))
+    return op->getOperand(0).getDefiningOp();
+  return op && asBufferOp(op) ? op : nullptr;
+}
+
+/// The copy that was made together with `alloc`, to fill it.
+Operation *fillingCopy(const State &ir, Operation *alloc) {
+  Operation *next = firstUser(ir, alloc->getResult(0));
+  if (standsIn(next, alloc)) {
+    const Value view = next->getResult(0);
+    next = firstUser(ir, view);
+    next = llvm::isa_and_present<mlir::memref::CastOp>(next) ? firstUser(ir, view, next) : next;
+  }
+  const auto copy = next ? asBufferOp(next) : std::nullopt;
+  const bool fills = copy && copy->source && allocOf(copy->target) == alloc &&
+                     keyOf(next).madeBy == keyOf(alloc).madeBy &&
+                     llvm::equal(llvm::drop_begin(lineage(next->getLoc())),
+                                 llvm::drop_begin(lineage(alloc->getLoc())));
+  return fills ? next : nullptr;
 }
 
 /// Ops whose bufferization builds their result in a new buffer.
@@ -64,6 +85,14 @@ void Bufferized::matchDecisions() {
     if (const auto buffer = asBufferOp(op); buffer && !buffer->source && !before.find(keyOf(op)))
       if (Operation *source = forerunnerIn(before, op))
         allocsFor[source].push_back(op);
+
+  // Hoisting reverses the order of allocs, so that of their first uses counts.
+  for (auto &[source, allocs] : allocsFor)
+    if (llvm::all_of(allocs, llvm::IsaPred<mlir::memref::AllocaOp>))
+      std::ranges::stable_sort(allocs, {}, [&](Operation *alloc) {
+        return std::pair(after.idOf(firstUser(after, alloc->getResult(0))),
+                         alloc->use_empty() ? 0 : alloc->use_begin()->getOperandNumber());
+      });
 
   for (auto &[source, allocs] : allocsFor)
     for (mlir::OpOperand &operand : source->getOpOperands()) {
@@ -103,8 +132,7 @@ Evidence Bufferized::explain(Operation *op) {
   if (!buffer || !buffer->source)
     return explainBuffer(op);
   Operation *source = forerunnerIn(before, op);
-  if (Operation *alloc = buffer->target.getDefiningOp();
-      alloc && asBufferOp(alloc) && fillingCopy(alloc) == op) {
+  if (Operation *alloc = allocOf(buffer->target); alloc && fillingCopy(after, alloc) == op) {
     // An out-of-place destination with nothing to keep is followed at once by the op's own copy.
     const DecisionId id = decisionFor.lookup(alloc);
     if (!id || (*decided)[id].needsCopy)
@@ -125,14 +153,14 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
       source && llvm::any_of(source->getResults(), [&](Value v) { return holds(alloc, v); });
   auto stated = llvm::dyn_cast_or_null<bufferization::AllocTensorOp>(source);
   if (isResult && (llvm::isa<tensor::EmptyOp>(source) || (stated && !stated.getCopy())) &&
-      !fillingCopy(alloc))
+      !fillingCopy(after, alloc))
     return explainEmpty(source);
   if (isResult && stated)
     return because::Stated{before.ref(source), keyOf(source).madeBy};
   if (isResult && buildsItsResult(source))
     return because::OpAllocates{before.ref(source)};
 
-  Operation *copy = fillingCopy(alloc);
+  Operation *copy = fillingCopy(after, alloc);
   if (source && copy && source->hasTrait<mlir::OpTrait::IsTerminator>() &&
       llvm::isa<mlir::LoopLikeOpInterface>(source->getParentOp())) {
     // The copies stand before the terminator in the order of its operands.
@@ -171,7 +199,7 @@ Evidence Bufferized::explainEmpty(Operation *source) const {
 }
 
 std::optional<Evidence> Bufferized::explainLayout(Operation *alloc) const {
-  Operation *copy = fillingCopy(alloc);
+  Operation *copy = fillingCopy(after, alloc);
   if (!copy)
     return std::nullopt;
   const Value from = copy->getOperand(0);

@@ -1,12 +1,12 @@
 #include "core/engine/causes/Causes.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/causes/Bufferized.h"
 #include "core/engine/causes/Chains.h"
 #include "core/engine/causes/Contracts.h"
 #include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Tags.h"
-#include "core/engine/iree/Causes.h"
 
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
@@ -126,9 +126,9 @@ private:
 constexpr int slowChain = 64;
 
 void addRemarks(Inquiry &inquiry, const Step &oneShot, Causes &causes) {
-  // A dispatch has no tensor arguments, and its analysis would take a run of the compiler.
+  // There is then nothing to remark on, and the analysis would take a run of the compiler.
   const Decided *decided =
-      oneShot.pass.starts_with("iree-") ? nullptr : inquiry.decided(oneShot.id);
+      foreign::bufferizesKernels(oneShot.pass) ? nullptr : inquiry.decided(oneShot.id);
   if (!decided || decided->analysis().skipped)
     return;
   for (because::ArgumentOverwritten &write : overwrittenInputs(*decided))
@@ -151,11 +151,11 @@ Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
   CauseFinder finder(inquiry, step);
   for (Allocation &allocation : listAllocations(*state).items) {
     Operation *op = (*state)[allocation.at.op];
-    std::optional<Causes::Item> item = iree::explain(inquiry, *state, op, allocation);
+    std::optional<Causes::Item> item = foreign::explain(inquiry, *state, op, allocation);
     causes.items.push_back(item ? std::move(*item)
                                 : finder.explain(op, *state, std::move(allocation)));
   }
-  iree::addRemarks(inquiry, *state, causes);
+  foreign::addRemarks(inquiry, *state, causes);
   for (const auto &[key, verdict] : finder.verdicts())
     causes.empties.push_back(verdict);
   for (const StepId id : inquiry.run().stepsWith(StepRole::OneShot))

@@ -1,10 +1,10 @@
 #include "core/engine/causes/Conflicts.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/causes/Blame.h"
 #include "core/engine/causes/Slices.h"
 #include "core/engine/inplace/Options.h"
 #include "core/engine/ir/Buffers.h"
-#include "core/engine/iree/Ops.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -145,7 +145,7 @@ private:
       return ReadOnlyKind::Constant;
     if (llvm::isa<bufferization::ToTensorOp>(owner))
       return ReadOnlyKind::ToTensor;
-    if (iree::isLoad(owner))
+    if (foreign::isLoad(owner))
       return ReadOnlyKind::Binding;
     // What another compiler does with its own ops is not known here.
     if (!owner->isRegistered() && !decided.analysis().orderKnown)

@@ -1,5 +1,6 @@
 #include "core/engine/causes/Failures.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/causes/Blame.h"
 #include "core/engine/causes/Chains.h"
 #include "core/engine/causes/Conflicts.h"
@@ -8,7 +9,6 @@
 #include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Tags.h"
-#include "core/engine/iree/Causes.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -258,7 +258,7 @@ Result<Failure> traceFailure(Inquiry &inquiry, StepId step) {
       inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).before) : nullptr;
   if (!before)
     return unavailableState();
-  if (std::optional<Failure> known = iree::traceFailure(inquiry, inquiry.step(step)))
+  if (std::optional<Failure> known = foreign::traceFailure(inquiry, inquiry.step(step)))
     return std::move(*known);
   return Tracer(inquiry, inquiry.step(step), *before).trace();
 }

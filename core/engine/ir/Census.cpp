@@ -1,7 +1,7 @@
 #include "core/engine/ir/Census.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/ir/Tags.h"
-#include "core/engine/iree/Ops.h"
 
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/Linalg/IR/Linalg.h>
@@ -34,14 +34,22 @@ std::optional<BufferOp> asForeignBufferOp(mlir::Operation *op) {
     copies = (!maps || maps[0] == maps[1]) && llvm::hasSingleElement(body) &&
              body.front().getOperand(0) == body.getArgument(0);
   }
-  return copies ? BufferOp{Copy, op->getOperand(0), op->getOperand(1)} : iree::asBufferOp(op);
+  return copies ? BufferOp{Copy, op->getOperand(0), op->getOperand(1)} : foreign::bufferOpOf(op);
 }
 
 } // namespace
 
+Bytes constantOf(mlir::Value value) {
+  mlir::Operation *op = value ? value.getDefiningOp() : nullptr;
+  const auto number = op && op->getName().getStringRef() == "arith.constant"
+                          ? op->getAttrOfType<mlir::IntegerAttr>("value")
+                          : nullptr;
+  return number ? Bytes(number.getValue().getSExtValue()) : Bytes();
+}
+
 Bytes BufferOp::bytes(const Sizer &sizer) const {
   if (length || contents)
-    return length ? iree::constantOf(length) : sizer.logicalBytes(contents);
+    return length ? constantOf(length) : sizer.logicalBytes(contents);
   if (!source)
     return sizer.spannedBytes(target.getType());
   // Both sides have the same shape at run time, so either may tell it.

@@ -20,6 +20,8 @@ struct BufferOp {
   Bytes bytes(const Sizer &sizer) const;
 };
 
+/// The number, if `value` is a constant integer. Its op need not be registered.
+Bytes constantOf(mlir::Value value);
 /// A clone counts as a copy, and so does a `linalg` op on buffers that only copies.
 std::optional<BufferOp> asBufferOp(mlir::Operation *op);
 /// The buffer that `op` frees, or null.

@@ -1,7 +1,7 @@
 #include "core/engine/ir/Naming.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/ir/Tags.h"
-#include "core/engine/iree/Ops.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <mlir/IR/BuiltinTypes.h>
@@ -17,7 +17,7 @@ using SourceValues = llvm::SmallVector<const SourceValue *>;
 
 /// Whether a value of type `now` can stand for one that the user gave the type `then`.
 bool corresponds(mlir::Type then, mlir::Type now) {
-  if (then == now || (llvm::isa<mlir::TensorType>(then) && iree::isResource(now)))
+  if (then == now || (llvm::isa<mlir::TensorType>(then) && foreign::isBuffer(now)))
     return true;
   if (!llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(then) ||
       !llvm::isa<mlir::TensorType, mlir::BaseMemRefType>(now))
@@ -66,8 +66,7 @@ private:
       if (!entry)
         continue;
       if (entry->owner) {
-        // IREE turns an argument into a handle, and imports the tensor from that.
-        if (op->getName().getStringRef().ends_with("tensor.import"))
+        if (foreign::importsArgument(op))
           heirs[origin.serial] = op;
         continue;
       }
@@ -88,7 +87,7 @@ private:
       return sameTypes ? 4 : 3;
     if (!sameTypes || op->hasTrait<mlir::OpTrait::ConstantLike>())
       return 0;
-    return llvm::isa<mlir::CastOpInterface>(op) || iree::is(op, "stream.async.cast") ? 1 : 2;
+    return llvm::isa<mlir::CastOpInterface>(op) || foreign::isCast(op) ? 1 : 2;
   }
 
   /// Pairs values with the user's by position. If some were dropped, by type, where only one
@@ -145,7 +144,7 @@ private:
       const SourceEntry *own = source.find(ownKey(argument.getLoc()));
       const bool isOwn = own && own->owner && !visible.contains(own->values.front().name) &&
                          corresponds(own->values.front().type, argument.getType());
-      const SourceValue *user = isOwn && (!iree::isResource(argument) || isFunction(op))
+      const SourceValue *user = isOwn && (!foreign::isBuffer(argument.getType()) || isFunction(op))
                                     ? &own->values.front()
                                     : byPosition;
       if (user && !user->name.empty())

@@ -1,5 +1,7 @@
 #include "core/engine/ir/Numbering.h"
 
+#include "core/engine/Foreign.h"
+
 #include <mlir/IR/SymbolTable.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
 
@@ -46,7 +48,8 @@ bool isFunction(mlir::Operation *op) {
   if (op->isRegistered())
     return llvm::isa<mlir::FunctionOpInterface>(op);
   const llvm::StringRef name = op->getName().getStringRef();
-  return op->getNumRegions() == 1 && (name.ends_with(".func") || name.ends_with(".initializer"));
+  return op->getNumRegions() == 1 &&
+         (name.ends_with(".func") || !foreign::namelessFunction(name).empty());
 }
 
 mlir::Operation *functionAround(mlir::Operation *op) {
@@ -60,7 +63,7 @@ std::string symbolName(mlir::Operation *op) {
       op ? op->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getSymbolAttrName()) : nullptr;
   if (name)
     return name.str();
-  return op && op->getName().getStringRef().ends_with(".initializer") ? "initializer" : "";
+  return op ? foreign::namelessFunction(op->getName().getStringRef()).str() : "";
 }
 
 std::string typeText(mlir::Type type) {

@@ -40,8 +40,8 @@ mlir::Operation *ownerOf(mlir::Value value);
 bool isFunction(mlir::Operation *op);
 /// The innermost function that is or contains `op`.
 mlir::Operation *functionAround(mlir::Operation *op);
-/// The symbol name of `op`, without `@`; empty if it has none or is null. IREE's initializer is
-/// called "initializer".
+/// The symbol name of `op`, without `@`; empty if it has none or is null. A function with no
+/// symbol goes by its kind.
 std::string symbolName(mlir::Operation *op);
 std::string typeText(mlir::Type type);
 

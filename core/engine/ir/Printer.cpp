@@ -1,8 +1,8 @@
 #include "core/engine/ir/Printer.h"
 
+#include "core/engine/Foreign.h"
 #include "core/engine/ir/Sizes.h"
 #include "core/engine/ir/Tags.h"
-#include "core/engine/iree/Ops.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/StringExtras.h>
@@ -115,9 +115,9 @@ llvm::IntEqClasses viewClasses(const State &state) {
           classes.join(state.idOf(value).index(), id.index());
         }
   for (const mlir::Value value : state.allValues())
-    if (iree::isResource(value))
+    if (foreign::isBuffer(value.getType()))
       for (mlir::OpOperand &use : value.getUses())
-        for (const mlir::Value view : iree::viewsOf(use))
+        for (const mlir::Value view : foreign::viewsOf(use))
           classes.join(state.idOf(value).index(), state.idOf(view).index());
   return classes;
 }
@@ -136,11 +136,11 @@ void describeValues(const State &state, Listing &listing) {
       info.type = known->second;
       info.bytes = sizer.logicalBytes(type);
     }
-    if (iree::isResource(type)) {
+    if (foreign::isBuffer(type)) {
       info.type = typeText(type);
-      info.bytes = iree::constantOf(iree::sizeOf(state[id]));
+      info.bytes = foreign::bytesOf(state[id]);
     }
-    if (llvm::isa<mlir::BaseMemRefType>(type) || iree::isResource(type))
+    if (llvm::isa<mlir::BaseMemRefType>(type) || foreign::isBuffer(type))
       info.views = AliasSetId(views.findLeader(id.index()));
     listing.values.add(std::move(info));
   }

@@ -1,13 +1,15 @@
-#include "core/engine/iree/Causes.h"
-
+// The causes of the copies, allocations and errors on the host's side of an IREE program.
+#include "core/engine/Foreign.h"
+#include "core/engine/causes/Inquiry.h"
 #include "core/engine/ir/Tags.h"
 #include "core/engine/iree/Ops.h"
 #include "core/engine/iree/Reasons.h"
 #include "core/engine/iree/Resources.h"
 
-namespace bufscope::iree {
+namespace bufscope::foreign {
 namespace {
 
+using namespace iree;
 using llvm::StringRef;
 using mlir::Operation;
 using Kind = StreamReason::Kind;
@@ -23,7 +25,7 @@ const State *after(Inquiry &inquiry, StringRef pass, const State &state) {
 StepId makerOf(Inquiry &inquiry, Operation *op) {
   for (const OpKey key : lineage(op->getLoc()))
     if (const std::string &pass = inquiry.step(key.madeBy).pass;
-        pass == "iree-stream-materialize-copy-on-write" || pass == "iree-stream-conversion")
+        pass == "iree-stream-materialize-copy-on-write" || pass == conversion)
       return key.madeBy;
   return keyOf(op).madeBy;
 }
@@ -44,16 +46,41 @@ Operation *sameCopyIn(const State &earlier, Operation *op) {
   return alike.size() == 1 ? alike.front() : nullptr;
 }
 
+/// The view of `value` through which the input's `user` reads it, if it does not do so itself.
+Ref viewBetween(const State &input, const State &later, const Ref &value, const Ref &user) {
+  constexpr std::size_t mostSearched = 32;
+  const OpKey wanted = sourceKey(later[value.op]->getLoc());
+  llvm::SetVector<Operation *> above;
+  if (Operation *op = input.find(sourceKey(later[user.op]->getLoc())))
+    above.insert(op);
+  for (std::size_t index = 0; index < std::min(above.size(), mostSearched); ++index)
+    for (const mlir::Value operand : above[index]->getOperands()) {
+      if (ownKey(operand.getLoc()) == wanted)
+        return index == 0 ? Ref() : input.ref(above[index]);
+      if (Operation *op = operand.getDefiningOp())
+        above.insert(op);
+    }
+  return {};
+}
+
+/// The slice that the update behind `copy` took its bytes from, when it was converted.
+Ref foldedSlice(const State &converted, Operation *copy) {
+  Operation *update = sameCopyIn(converted, copy);
+  Operation *slice =
+      is(update, "stream.tensor.update") ? segment(update, 4).front().getDefiningOp() : nullptr;
+  return is(slice, "stream.tensor.slice") ? named(converted, slice) : Ref();
+}
+
 Causes::Item explainCopy(Inquiry &inquiry, const State &state, Operation *op,
                          const Allocation &allocation) {
-  const State *decided = after(inquiry, "iree-stream-elide-async-copies", state);
+  const State *decided = after(inquiry, elision, state);
   const StepId maker = makerOf(inquiry, op);
   if (!decided)
     return {allocation, maker, because::Stated{named(state, op), maker}};
   Operation *copy = sameCopyIn(*decided, op);
   if (!copy)
     return {allocation, maker, because::Unknown{named(state, op)}};
-  const State *emplaced = after(inquiry, "iree-stream-emplace-allocations", state);
+  const State *emplaced = after(inquiry, emplacement, state);
   if (Operation *update =
           emplaced && is(copy, "stream.async.update") ? emplaced->find(keyOf(copy)) : nullptr) {
     decided = emplaced;
@@ -61,6 +88,12 @@ Causes::Item explainCopy(Inquiry &inquiry, const State &state, Operation *op,
   }
   StreamReason reason = whyKept(*decided, copy);
   reason.addedBy = makerOf(inquiry, copy);
+  if (const State *input = inquiry.state(StateId(0));
+      input && reason.kind == Kind::CallerOwned && !reason.more.empty())
+    reason.view = viewBetween(*input, *decided, reason.value, reason.more.front());
+  if (const State *converted =
+          reason.kind == Kind::RangeCopy ? after(inquiry, conversion, state) : nullptr)
+    reason.view = foldedSlice(*converted, copy);
   return {allocation, reason.addedBy, reason};
 }
 
@@ -118,6 +151,8 @@ std::optional<Causes::Item> explain(Inquiry &inquiry, const State &state, Operat
 
 void addRemarks(Inquiry &inquiry, const State &state, Causes &causes) {
   for (Operation *op : state.allOps()) {
+    if (const std::string launched = launchedBy(op); !launched.empty())
+      causes.launches[launched].push_back(named(state, op));
     if (!is(op, "stream.tensor.import") || op->hasAttr("consume"))
       continue;
     const std::vector<Touch> touches = followResource(state, op->getResult(0)).touches;
@@ -153,4 +188,4 @@ std::optional<Failure> traceFailure(Inquiry &inquiry, const Step &step) {
   return std::nullopt;
 }
 
-} // namespace bufscope::iree
+} // namespace bufscope::foreign

@@ -6,19 +6,14 @@
 
 namespace bufscope {
 
-inline constexpr std::string_view defaultIreePreset = "iree-cpu";
-
-bool isIreeTool(llvm::StringRef path);
-/// The path of IREE's program `name`, which lies beside `path`.
-std::string ireeSibling(llvm::StringRef path, llvm::StringRef name);
-/// Whether `text` has ops, types or attributes of a dialect that IREE reads and MLIR does not.
-bool needsIree(llvm::StringRef text);
-
 StepRole ireeRoleOf(llvm::StringRef pass);
-/// For a step inside a dispatch: the pass that can analyse its input. `ran` is its stage.
-std::optional<Stage> ireeAnalysisStage(const Step &step, const Stage &ran);
 
-/// Records the phases flow, stream and codegen as steps of `stage`.
+/// Compiles `input` to nothing but the dumps that `flags` ask for, which go into `folder`.
+std::vector<std::string> ireeCompileCommand(const Tool &tool, const std::string &input,
+                                            const std::string &folder,
+                                            std::vector<std::string> flags);
+
+/// Records the phases of the compile as steps of `stage`.
 Status compileWithIree(Tool &tool, const std::string &input, Transcript &transcript, int stage);
 
 } // namespace bufscope

@@ -9,7 +9,7 @@
 namespace bufscope {
 
 Analysis readStreamDecisions(const State &before, const State &after, const Step &step) {
-  const bool emplaces = step.pass == "iree-stream-emplace-allocations";
+  const bool emplaces = step.pass == iree::emplacement;
   Analysis analysis{.step = step.id, .state = before.id(), .heuristic = "in the order of the text"};
   // Copies after the step that could not be matched with one before it.
   std::set<std::pair<llvm::StringRef, OpKey>> unmatched;

@@ -1,6 +1,7 @@
 #include "core/engine/iree/Dumps.h"
 
 #include <filesystem>
+#include <fstream>
 
 namespace bufscope {
 namespace {
@@ -79,6 +80,15 @@ void addDispatchRuns(const fs::path &folder, PassDumps &into) {
 }
 
 } // namespace
+
+std::size_t PassDumps::finishedRuns() const {
+  // A dump has no blank line but the one at its end.
+  return std::ranges::count_if(runs, [](const Run &run) {
+    std::ifstream file(run.after);
+    file.seekg(-2, std::ios::end);
+    return file.get() == '\n' && file.get() == '\n';
+  });
+}
 
 DumpTree DumpTree::read(const std::string &folder) {
   DumpTree tree;

@@ -20,6 +20,9 @@ struct PassDumps {
   std::string pass;
   bool isInDispatch = false;
   std::vector<Run> runs;
+
+  /// How many have both dumps, written to their ends.
+  std::size_t finishedRuns() const;
 };
 
 class DumpTree {

@@ -1,5 +1,5 @@
-#include "core/engine/iree/Memory.h"
-
+// The lives of the resources in IREE's host functions.
+#include "core/engine/Foreign.h"
 #include "core/engine/ir/Tags.h"
 #include "core/engine/iree/Ops.h"
 #include "core/engine/iree/Reasons.h"
@@ -8,9 +8,10 @@
 #include "core/engine/memory/Blocks.h"
 #include "core/engine/memory/Extents.h"
 
-namespace bufscope::iree {
+namespace bufscope::foreign {
 namespace {
 
+using namespace iree;
 using mlir::Operation;
 using mlir::Value;
 
@@ -24,10 +25,17 @@ Storage storageOf(Value origin) {
                                                                            : Storage::Tensor;
 }
 
+llvm::StringRef calleeOf(Operation *op) {
+  const auto callee =
+      is(op, "util.call") ? op->getAttrOfType<mlir::FlatSymbolRefAttr>("callee") : nullptr;
+  return callee ? callee.getValue() : "";
+}
+
 class FunctionReader {
 public:
-  FunctionReader(const State &ir, Operation *function)
-      : ir(ir), function(function), clock(ir, function), extents(ir),
+  /// `known` has the functions that have been read.
+  FunctionReader(const State &ir, Operation *function, const llvm::StringSet<> &known)
+      : ir(ir), known(known), function(function), clock(ir, function), extents(ir),
         memory{.name = symbolName(function),
                .at = ir.ref(function),
                .key = keyOf(function),
@@ -39,7 +47,8 @@ public:
       if (isResource(argument))
         add(argument);
     function->walk([&](Operation *op) {
-      memory.isExact &= !is(op, "util.call");
+      if (!calleeOf(op).empty())
+        addCall(op);
       for (const Value result : op->getResults())
         if (isResource(result) && !seen.contains(result))
           add(result);
@@ -50,6 +59,22 @@ public:
   }
 
 private:
+  void addCall(Operation *call) {
+    // What the callee returns is counted only while it runs.
+    memory.isExact &=
+        known.contains(calleeOf(call)) && llvm::none_of(call->getResultTypes(), isBuffer);
+    if (!known.contains(calleeOf(call)))
+      return;
+    const Interval during{clock.startOf(call), clock.startOf(call)};
+    memory.buffers.add({.at = ir.ref(call),
+                        .key = keyOf(call),
+                        .bytes = SizeExpr::number(0),
+                        .callee = calleeOf(call).str(),
+                        .arm = arms.of(call),
+                        .held = {during},
+                        .needed = during});
+  }
+
   void noteTouches(Buffer &buffer, const std::vector<Touch> &touches, Operation *origin) const {
     for (const Touch &touch : touches) {
       buffer.accesses.push_back({ir.idOf(touch.op), touch.reads, touch.writes});
@@ -124,6 +149,7 @@ private:
   }
 
   const State &ir;
+  const llvm::StringSet<> &known;
   Operation *function;
   Clock clock;
   Extents extents;
@@ -135,10 +161,27 @@ private:
 } // namespace
 
 void addMemory(const State &ir, bool inFull, MemoryFacts &facts) {
-  for (Operation *op : ir.allOps())
-    if ((is(op, "util.func") || is(op, "util.initializer")) && !op->getRegion(0).empty())
-      if (FunctionMemory memory = FunctionReader(ir, op).read(inFull); !memory.buffers.empty())
-        facts.functions.push_back(std::move(memory));
+  const auto functions = llvm::filter_to_vector(ir.allOps(), [](Operation *op) {
+    return (is(op, "util.func") || is(op, "util.initializer")) && !op->getRegion(0).empty();
+  });
+  llvm::StringMap<Operation *> byName;
+  for (Operation *function : functions)
+    byName[symbolName(function)] = function;
+  llvm::DenseSet<Operation *> started;
+  llvm::StringSet<> known;
+  const std::function<void(Operation *)> read = [&](Operation *function) {
+    if (!function || !started.insert(function).second)
+      return;
+    function->walk([&](Operation *op) {
+      if (!calleeOf(op).empty())
+        read(byName.lookup(calleeOf(op)));
+    });
+    FunctionMemory memory = FunctionReader(ir, function, known).read(inFull);
+    known.insert(memory.name);
+    if (!memory.buffers.empty())
+      facts.functions.push_back(std::move(memory));
+  };
+  llvm::for_each(functions, read);
 }
 
-} // namespace bufscope::iree
+} // namespace bufscope::foreign

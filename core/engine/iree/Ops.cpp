@@ -1,5 +1,7 @@
 #include "core/engine/iree/Ops.h"
 
+#include "core/engine/Foreign.h"
+
 #include <mlir/Interfaces/ControlFlowInterfaces.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
@@ -45,13 +47,6 @@ std::string lifetimeOf(Value resource) {
       .split('<')
       .second.drop_back()
       .str();
-}
-
-Bytes constantOf(Value value) {
-  Operation *op = value ? value.getDefiningOp() : nullptr;
-  const auto number =
-      is(op, "arith.constant") ? op->getAttrOfType<mlir::IntegerAttr>("value") : nullptr;
-  return number ? Bytes(number.getValue().getSExtValue()) : Bytes();
 }
 
 mlir::OperandRange segment(Operation *op, unsigned index) {
@@ -133,37 +128,31 @@ llvm::SmallVector<Value, 2> viewsOf(mlir::OpOperand &use) {
 }
 
 std::optional<BufferOp> asBufferOp(Operation *op) {
-  using enum AllocationKind;
-  const StringRef name = streamName(op);
-  if (name.empty() || op->getNumOperands() == 0)
+  const std::optional<AllocationKind> kind =
+      foreign::allocationKindOf(op->getName().getStringRef());
+  if (!kind || op->getNumOperands() == 0)
     return std::nullopt;
+  const StringRef name = streamName(op);
   const Value first = op->getOperand(0);
   const Value last = op->getOperands().back();
-  if (isOneOf(name, {"async.alloca", "resource.alloca", "resource.alloc"}))
-    return BufferOp{Alloc, {}, op->getResult(0), first};
-  if (isOneOf(name, {"async.clone", "async.slice", "async.transfer"}))
-    return BufferOp{name == "async.clone" ? Clone : Copy, first, op->getResult(0), last};
+  if (kind == AllocationKind::Alloc)
+    return BufferOp{*kind, {}, op->getResult(0), first};
   if (isOneOf(name, {"async.update", "async.copy"}))
-    return BufferOp{Copy, op->getOperand(4), first, last};
+    return BufferOp{*kind, op->getOperand(4), first, last};
   if (name == "cmd.copy")
-    return BufferOp{Copy, first, op->getOperand(3), last};
-  if (isOneOf(name, {"tensor.clone", "tensor.slice"}))
-    return BufferOp{name == "tensor.clone" ? Clone : Copy,
-                    first,
-                    op->getResult(0),
-                    {},
-                    encoding(op, "result_encoding")};
+    return BufferOp{*kind, first, op->getOperand(3), last};
   if (name == "tensor.update")
-    return BufferOp{Copy, segment(op, 4).front(), first, {}, encoding(op, "update_encoding")};
-  return std::nullopt;
+    return BufferOp{*kind, segment(op, 4).front(), first, {}, encoding(op, "update_encoding")};
+  if (name.starts_with("tensor."))
+    return BufferOp{*kind, first, op->getResult(0), {}, encoding(op, "result_encoding")};
+  return BufferOp{*kind, first, op->getResult(0), last};
 }
 
-bool isLoad(Operation *op) {
-  return is(op, "iree_tensor_ext.dispatch.tensor.load") || is(op, "iree_codegen.load_from_buffer");
-}
-
-bool isStore(Operation *op) {
-  return is(op, "iree_tensor_ext.dispatch.tensor.store") || is(op, "iree_codegen.store_to_buffer");
+std::string launchedBy(Operation *op) {
+  const auto entries = op->getAttrOfType<mlir::ArrayAttr>("entry_points");
+  const auto entry =
+      entries && !entries.empty() ? llvm::dyn_cast<mlir::SymbolRefAttr>(entries[0]) : nullptr;
+  return entry ? entry.getLeafReference().str() : "";
 }
 
 } // namespace bufscope::iree

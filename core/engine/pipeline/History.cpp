@@ -44,7 +44,7 @@ void History::keepWithinBudget() {
     Stored &stored = states[StateId(index)];
     const Whole *whole = std::get_if<Whole>(&stored);
     held += whole ? whole->opCount : 0;
-    if (!whole || held <= opBudget)
+    if (!whole || !whole->root || held <= opBudget)
       continue;
     auto packed = std::make_shared<const std::string>(packState(whole->root->get()));
     const std::scoped_lock lock(mutex);

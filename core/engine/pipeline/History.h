@@ -28,6 +28,8 @@ public:
   StateId add(SharedOp root, std::int64_t opCount);
   /// The state that `base` becomes when the patches are put in.
   StateId add(StateId base, std::vector<Patch> patches);
+  /// An id for a state that is kept elsewhere.
+  StateId reserve() { return add(nullptr, 0); }
   StateId nextState() const;
   /// Null if the state is not recorded.
   SharedOp ir(StateId id) const;

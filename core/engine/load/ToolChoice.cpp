@@ -1,6 +1,6 @@
-#include "core/engine/external/ToolChoice.h"
+#include "core/engine/load/ToolChoice.h"
 
-#include "core/engine/iree/Compile.h"
+#include "core/engine/iree/IreeRun.h"
 #include "core/engine/load/PipelineChoice.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -74,6 +74,8 @@ Result<PipelineChosen> chooseTool(const OpenRequest &request, const FileHints &h
                                            },
                                        .fallback = isIree ? defaultIreePreset : defaultPreset,
                                        .knowsAllPasses = false}));
+  if (request.wish.everyPass && !request.wish.pipeline && chosen.pipeline.has(wholeIreeCompile))
+    chosen.pipeline.stages.push_back({.name = std::string(everyIreePass)});
   chosen.tool.path = isIree ? ireeSibling(own.empty() ? request.tools.iree : own, "iree-opt") : own;
   if (const Preset *preset =
           named && !named->parts.empty() ? named : ireePreset(request, chosen.preset))
