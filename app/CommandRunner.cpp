@@ -4,6 +4,7 @@
 #include "core/explain/Words.h"
 #include "core/export/Json.h"
 #include "core/session/Blocking.h"
+#include "core/session/Inputs.h"
 #include "core/session/Presets.h"
 #include "core/session/SlowStepWatch.h"
 
@@ -52,7 +53,7 @@ Result<Done> start(Session &session, const QCommandLineParser &parser) {
     return Error{"give exactly one FILE, or - for standard input"};
   BUFSCOPE_TRY(options, readRunOptions(parser));
   session.warmUp();
-  BUFSCOPE_TRY(source, Source::read(parser.positionalArguments().front()));
+  BUFSCOPE_TRY(source, readInput(parser.positionalArguments().front()));
   if (!options.chunk && source->chunks().size() > 1) {
     options.chunk = source->defaultChunk(functionOption(parser));
     printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) +

@@ -32,9 +32,10 @@ int main(int argc, char **argv) {
   for (const char *argument : std::span(argv, argc).subspan(1))
     arguments << QString::fromLocal8Bit(argument);
 
-  const std::vector<Command> commands = {stepsCommand(),       irCommand(),      decisionsCommand(),
-                                         explainCommand(),     historyCommand(), memoryCommand(),
-                                         runFunctionCommand(), exportCommand()};
+  const std::vector<Command> commands = {
+      stepsCommand(),      irCommand(),          decisionsCommand(),
+      explainCommand(),    historyCommand(),     memoryCommand(),
+      conversionCommand(), runFunctionCommand(), exportCommand()};
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);
   if (command == commands.end())
     return static_cast<int>(openWindow(argv, arguments, commandList(commands)));

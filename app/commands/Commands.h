@@ -11,6 +11,7 @@ Command decisionsCommand();
 Command explainCommand();
 Command historyCommand();
 Command memoryCommand();
+Command conversionCommand();
 Command exportCommand();
 Command runFunctionCommand();
 /// For `run --list-devices`, which takes no file.

@@ -87,9 +87,9 @@ QJsonObject findingJson(const Finding &finding, const Run &run) {
   QJsonObject object{
       {"kind", toJson(kindId(finding.kind))},
       {"cause", toJson(finding.account.cause)},
-      {"pass", toJson(run.steps[finding.culprit()].pass)},
+      {"pass", finding.knowsMaker ? toJson(run.steps[finding.culprit()].pass) : QJsonValue()},
       {"step", finding.culprit().toInt()},
-      {"madeBy", toJson(run.steps[finding.step].pass)},
+      {"madeBy", finding.knowsMaker ? toJson(finding.maker(run)) : QJsonValue()},
       {"function", toJson(finding.function)},
       {"values", stringsJson(finding.account.text.sourceNames())},
       {"line", lineJson(finding.pos)},
@@ -154,6 +154,8 @@ void addSteps(QJsonObject &document, const Run &run, const std::string &function
                        {"function", step.function.empty() ? QJsonValue() : toJson(step.function)},
                        {"status", toJson(statusId(step.status))},
                        {"changed", step.changed},
+                       {"fidelity", std::array{"followed", "dumped", "unrecorded"}.at(
+                                        static_cast<std::size_t>(step.fidelity))},
                        {"seconds", step.seconds},
                        {"after", totalsJson(step.totalsAfter)},
                        {"change", totalsJson(step.totalsAfter - step.totalsBefore)}};
