@@ -47,12 +47,15 @@ std::string faultsText(const Facts &facts) {
   return text;
 }
 
-Result<Done> start(Session &session, const QCommandLineParser &parser) {
-  if (parser.positionalArguments().size() != 1)
+Result<Done> start(Session &session, const Command &command, const QCommandLineParser &parser) {
+  const qsizetype files = parser.positionalArguments().size();
+  if (command.takesTwoFiles && (files < 1 || files > 2))
+    return Error{"give the files A and B, or one file to run in two ways"};
+  if (!command.takesTwoFiles && files != 1)
     return Error{"give exactly one FILE, or - for standard input"};
   BUFSCOPE_TRY(options, readRunOptions(parser));
   session.warmUp();
-  BUFSCOPE_TRY(source, Source::read(parser.positionalArguments().front()));
+  BUFSCOPE_TRY(source, Source::read(parser.positionalArguments().back()));
   if (!options.chunk && source->chunks().size() > 1) {
     options.chunk = source->defaultChunk(functionOption(parser));
     printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) +
@@ -68,7 +71,7 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
   }
   BUFSCOPE_TRY(presets, loadPresets());
   Session session(std::move(presets));
-  BUFSCOPE_TRY(started, start(session, parser));
+  BUFSCOPE_TRY(started, start(session, command, parser));
   const SlowStepWatch watch(session, [&](StepId step, const AliasChain &chain) {
     printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " +
                         describe(chain).plain() + "\n");
@@ -99,16 +102,23 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
 
 } // namespace
 
+QString usageOf(const Command &command) {
+  return command.name + (command.takesTwoFiles ? " A [B]" : " FILE");
+}
+
+QList<QCommandLineOption> commonOptions() {
+  return runOptions() +
+         QList<QCommandLineOption>{{"step", "The step to look at: its number, or 'last'.", "N"},
+                                   {"function", "Only this function.", "NAME"},
+                                   {"json", "Print JSON."},
+                                   {{"h", "help"}, "Show this help."}};
+}
+
 Exit runCommand(const Command &command, const QStringList &arguments) {
   QCommandLineParser parser;
   parser.setApplicationDescription(command.summary);
-  parser.addPositionalArgument(command.name + " FILE",
-                               "MLIR text or bytecode, or - for standard input.");
-  parser.addOptions(command.options + runOptions());
-  parser.addOptions({{"step", "The step to look at: its number, or 'last'.", "N"},
-                     {"function", "Only this function.", "NAME"},
-                     {"json", "Print JSON."},
-                     {{"h", "help"}, "Show this help."}});
+  parser.addPositionalArgument(usageOf(command), "MLIR text or bytecode, or - for standard input.");
+  parser.addOptions(command.options + commonOptions());
   const bool parsed = parser.parse(QStringList("bufscope") + arguments);
   if (parsed && parser.isSet("help")) {
     printTo(stdout, parser.helpText().toStdString());

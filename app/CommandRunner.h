@@ -5,6 +5,10 @@
 
 namespace bufscope {
 
+/// "explain FILE".
+QString usageOf(const Command &command);
+/// Those that every command takes besides its own.
+QList<QCommandLineOption> commonOptions();
 /// `arguments` are those after the command's name.
 Exit runCommand(const Command &command, const QStringList &arguments);
 

@@ -1,5 +1,6 @@
 // bufscope: opens the window, or runs a subcommand.
 #include "app/CommandRunner.h"
+#include "app/Manual.h"
 #include "app/Window.h"
 #include "app/commands/Commands.h"
 
@@ -14,12 +15,13 @@ std::string commandList(const std::vector<Command> &commands) {
   QString text = "\nCommands, which need no display (see 'bufscope COMMAND --help'):\n";
   for (const Command &command : commands)
     text += "  " + command.name.leftJustified(11) + command.summary + "\n";
-  return text.toStdString();
+  return text.toStdString() + "\n'bufscope " + generateOption +
+         " man|bash|zsh|fish' prints the man page, or completions for a shell.\n";
 }
 
 /// Painting needs a GUI application, whose start would slow every other command.
 bool mayPaint(const QStringList &arguments) {
-  return !arguments.filter(QRegularExpression("(^|[.=])(svg|png)$")).isEmpty();
+  return !arguments.filter(QRegularExpression("(^|[.=])(svg|png|html)$")).isEmpty();
 }
 
 } // namespace
@@ -34,7 +36,10 @@ int main(int argc, char **argv) {
 
   const std::vector<Command> commands = {stepsCommand(),       irCommand(),      decisionsCommand(),
                                          explainCommand(),     historyCommand(), memoryCommand(),
-                                         runFunctionCommand(), exportCommand()};
+                                         runFunctionCommand(), diffCommand(),    checkCommand(),
+                                         reduceCommand(),      exportCommand()};
+  if (arguments.value(0) == generateOption)
+    return static_cast<int>(printGenerated(arguments.mid(1), commands));
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);
   if (command == commands.end())
     return static_cast<int>(openWindow(argv, arguments, commandList(commands)));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/Invocation.h"
+#include "core/explain/Findings.h"
 
 namespace bufscope {
 
@@ -13,6 +14,11 @@ Command historyCommand();
 Command memoryCommand();
 Command exportCommand();
 Command runFunctionCommand();
+Command diffCommand();
+Command checkCommand();
+Command reduceCommand();
+/// As `explain` tells of a finding and its repeats.
+std::string groupText(const Facts &facts, const Report &report, const FindingGroup &group);
 /// For `run --list-devices`, which takes no file.
 std::string devicesText();
 

@@ -1,4 +1,4 @@
-// bufscope export: annotated IR, JSON, graphs and reproducers.
+// bufscope export: annotated IR, reports, JSON, graphs and reproducers.
 #include "core/export/Export.h"
 
 #include "app/commands/Commands.h"
@@ -50,23 +50,23 @@ Result<std::string> writeExport(const Invocation &call) {
 } // namespace
 
 Command exportCommand() {
-  return {
-      "export",
-      "Write annotated IR, JSON, a picture, lifetimes or a reproducer.",
-      memoryOptions() +
-          QList<QCommandLineOption>{
-              {"picture", "aliases (the default), reuse, liveness, timeline, arena or steps.",
-               "WHAT", "aliases"},
-              {"format",
-               "mlir, json, dot, svg, png, csv or reproducer. The default follows OUT's ending.",
-               "FORMAT"},
-              {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
-              {"attributes", "Annotate with attributes instead of comments."},
-              {"decision", "Centre the alias graph on this decision.", "N"},
-              {"whole", "Draw the whole function, folded."}},
-      writeExport,
-      /*reportsFaults=*/false,
-      checkFormat};
+  return {"export",
+          "Write annotated IR, a report, JSON, a picture, lifetimes or a reproducer.",
+          memoryOptions() +
+              QList<QCommandLineOption>{
+                  {"picture", "aliases (the default), reuse, liveness, timeline, arena or steps.",
+                   "WHAT", "aliases"},
+                  {"format",
+                   "mlir, json, html, dot, svg, png, csv or reproducer. The default follows OUT's "
+                   "ending.",
+                   "FORMAT"},
+                  {{"o", "output"}, "The file to write. The default is standard output.", "OUT"},
+                  {"attributes", "Annotate with attributes instead of comments."},
+                  {"decision", "Centre the alias graph on this decision.", "N"},
+                  {"whole", "Draw the whole function, folded."}},
+          writeExport,
+          /*reportsFaults=*/false,
+          checkFormat};
 }
 
 } // namespace bufscope

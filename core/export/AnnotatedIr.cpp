@@ -12,32 +12,18 @@ namespace {
 /// The notes on each op of the exported state, by topic.
 class Notes {
 public:
-  explicit Notes(const Listing &target) {
-    for (const OpId id : target.ops.ids()) {
-      byKey.try_emplace(target.ops[id].key, id);
-      // The last of the ops made from one stands for it, unless it is inside an earlier one.
-      OpId &heir = bySource[target.ops[id].source];
-      if (!heir || id >= target.ops[heir].end)
-        heir = id;
-    }
-  }
+  explicit Notes(const Listing &target) : relatives(target) {}
 
-  void add(const Listing &from, OpId op, const std::string &topic, std::string text) {
+  void add(const Listing &from, OpId op, const std::string &topic, const std::string &text) {
     const OpInfo &info = from.ops[op];
-    const auto same = byKey.find(info.key);
-    const auto relative = bySource.find(info.source);
-    if (same != byKey.end())
-      notes[same->second][topic].push_back(std::move(text));
-    else
-      notes[relative == bySource.end() ? OpId(0) : relative->second][topic].push_back(
-          topic == "findings" ? text : info.name + ": " + text);
+    notes[relatives.nearest(info)][topic].push_back(
+        relatives.same(info) || topic == "findings" ? text : info.name + ": " + text);
   }
 
-  std::map<OpId, std::map<std::string, std::vector<std::string>>> notes;
+  OpNotes notes;
 
 private:
-  std::map<OpKey, OpId> byKey;
-  std::map<OpKey, OpId> bySource;
+  Relatives relatives;
 };
 
 /// Without `withTies`, it leaves out the alias sets and the operands that had no choice.
@@ -89,6 +75,17 @@ void noteDecisions(const Decisions &decisions, bool withTies, Notes &notes) {
     for (const ValueId member : members)
       notes.add(text, text.values[member].owner, "alias_sets",
                 member == members.front() ? all : text.values[member].name + " is in " + title);
+  }
+}
+
+void noteAllDecisions(const Facts &facts, Notes &notes) {
+  for (const StepId deciding : facts.run().decidingSteps()) {
+    const Step &step = facts.step(deciding);
+    // An analysis that did not end in the pass would not end here.
+    if (step.status == Status::TimedOut || step.status == Status::Cancelled)
+      continue;
+    if (const auto decisions = Decisions::of(facts, deciding))
+      noteDecisions(**decisions, step.role != StepRole::StreamCopies, notes);
   }
 }
 
@@ -161,14 +158,40 @@ std::string withComments(const Listing &listing, const Notes &notes) {
 
 } // namespace
 
+Relatives::Relatives(const Listing &target) {
+  for (const OpId id : target.ops.ids()) {
+    byKey.try_emplace(target.ops[id].key, id);
+    // The last of the ops made from one stands for it, unless it is inside an earlier one.
+    OpId &heir = bySource[target.ops[id].source];
+    if (!heir || id >= target.ops[heir].end)
+      heir = id;
+  }
+}
+
+OpId Relatives::same(const OpInfo &op) const {
+  const auto found = byKey.find(op.key);
+  return found == byKey.end() ? OpId() : found->second;
+}
+
+OpId Relatives::nearest(const OpInfo &op) const {
+  if (const OpId itself = same(op))
+    return itself;
+  const auto relative = bySource.find(op.source);
+  return relative == bySource.end() ? OpId(0) : relative->second;
+}
+
+OpNotes decisionNotes(const Facts &facts, const Listing &target) {
+  Notes notes(target);
+  noteAllDecisions(facts, notes);
+  return std::move(notes.notes);
+}
+
 Result<std::string> annotatedIr(const Facts &facts, StepId step, AnnotationStyle style) {
   const Run &run = facts.run();
   ListingQuery query{.state = facts.step(step).after};
   BUFSCOPE_TRY(outline, facts.get(query));
   Notes notes(*outline);
-  for (const StepId deciding : run.decidingSteps())
-    if (const auto decisions = Decisions::of(facts, deciding))
-      noteDecisions(**decisions, run.steps[deciding].role != StepRole::StreamCopies, notes);
+  noteAllDecisions(facts, notes);
   BUFSCOPE_TRY(noted, noteFindings(facts, notes));
 
   BUFSCOPE_TRY(reuse, noteReuse(facts, *outline, notes));

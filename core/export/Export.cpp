@@ -1,20 +1,14 @@
 #include "core/export/Export.h"
 
+#include "core/export/HtmlReport.h"
 #include "core/export/Json.h"
 #include "core/export/MemoryExports.h"
 #include "core/export/Pictures.h"
 #include "core/export/Reproduce.h"
 #include "core/graph/MemoryGraphs.h"
 
-#include <array>
-
 namespace bufscope {
 namespace {
-
-constexpr std::array<std::string_view, 7> formatNames = {"mlir", "json", "dot",       "svg",
-                                                         "png",  "csv",  "reproducer"};
-constexpr std::array<std::string_view, 6> subjectNames = {"aliases",  "reuse", "liveness",
-                                                          "timeline", "arena", "steps"};
 
 template <class Choice>
 Result<Choice> parseChoice(std::span<const std::string_view> names, std::string_view name,
@@ -150,6 +144,8 @@ Result<std::string> exportBytes(const Facts &facts, const ExportRequest &request
     if (request.step)
       return reproducer(facts, request.step);
     return reproducer(facts, run.faultyStep() ? run.faultyStep() : run.lastStep());
+  case Format::Html:
+    return htmlReport(facts, request);
   case Format::Csv:
     return memoryBytes(facts, request);
   default:

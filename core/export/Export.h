@@ -7,13 +7,19 @@
 
 namespace bufscope {
 
-enum class Format : std::uint8_t { Mlir, Json, Dot, Svg, Png, Csv, Reproducer };
+enum class Format : std::uint8_t { Mlir, Json, Dot, Svg, Png, Csv, Reproducer, Html };
+
+inline constexpr std::array<std::string_view, 8> formatNames = {
+    "mlir", "json", "dot", "svg", "png", "csv", "reproducer", "html"};
 
 std::string_view formatName(Format format);
 Result<Format> parseFormat(std::string_view name);
 
 /// What a picture shows.
 enum class Subject : std::uint8_t { Aliases, Reuse, Liveness, Timeline, Arena, Steps };
+
+inline constexpr std::array<std::string_view, 6> subjectNames = {"aliases",  "reuse", "liveness",
+                                                                 "timeline", "arena", "steps"};
 
 Result<Subject> parseSubject(std::string_view name);
 

@@ -5,11 +5,17 @@
 
 namespace bufscope {
 
-Result<Done> writeFile(const QString &path, std::string_view bytes, const QString &source) {
+Result<Done> checkNotSource(const QString &path, const QString &source) {
   const QFileInfo target(path);
   if (!source.isEmpty() && target.exists() &&
       target.canonicalFilePath() == QFileInfo(source).canonicalFilePath())
     return Error{path.toStdString() + " is the input itself; choose another file to write"};
+  return Done{};
+}
+
+Result<Done> writeFile(const QString &path, std::string_view bytes, const QString &source) {
+  BUFSCOPE_TRY(allowed, checkNotSource(path, source));
+  const QFileInfo target(path);
   // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
   QSaveFile atomic(path);
   QFile direct(path);

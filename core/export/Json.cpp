@@ -22,17 +22,6 @@ QJsonArray diagnosticsJson(const std::vector<Diagnostic> &diagnostics) {
   });
 }
 
-void addTotals(QJsonObject &object, const Totals &totals) {
-  for (const auto &[name, count] : {std::pair("allocs", totals.allocs),
-                                    {"allocas", totals.allocas},
-                                    {"copies", totals.copies},
-                                    {"allocatedBytes", totals.allocatedBytes},
-                                    {"copiedBytes", totals.copiedBytes},
-                                    {"unsizedAllocs", totals.unsizedAllocs},
-                                    {"unsizedCopies", totals.unsizedCopies}})
-    object[name] = static_cast<qint64>(count);
-}
-
 QJsonObject totalsJson(const Totals &totals) {
   QJsonObject object{{"ops", static_cast<qint64>(totals.ops)},
                      {"frees", static_cast<qint64>(totals.frees)}};
@@ -80,6 +69,11 @@ QJsonObject decisionJson(const Decisions &decisions, DecisionId id) {
 }
 
 } // namespace
+
+void addTotals(QJsonObject &object, const Totals &totals) {
+  for (const auto &[name, counter] : totalsFields)
+    object[name] = static_cast<qint64>(totals.*counter);
+}
 
 QJsonObject findingJson(const Finding &finding, const Run &run) {
   const Allocation *allocation = finding.allocation;

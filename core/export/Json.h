@@ -26,6 +26,15 @@ template <class Range, class Convert> QJsonArray arrayOf(const Range &range, Con
   return array;
 }
 
+inline constexpr std::array totalsFields = {std::pair("allocs", &Totals::allocs),
+                                            std::pair("allocas", &Totals::allocas),
+                                            std::pair("copies", &Totals::copies),
+                                            std::pair("allocatedBytes", &Totals::allocatedBytes),
+                                            std::pair("copiedBytes", &Totals::copiedBytes),
+                                            std::pair("unsizedAllocs", &Totals::unsizedAllocs),
+                                            std::pair("unsizedCopies", &Totals::unsizedCopies)};
+void addTotals(QJsonObject &object, const Totals &totals);
+
 QJsonObject findingJson(const Finding &finding, const Run &run);
 QJsonValue stepJson(const Run &run, StepId step);
 

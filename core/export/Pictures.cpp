@@ -35,7 +35,14 @@ Picture pictureOf(const TimelineModel &model) {
   const QSize size(1200, 440);
   const std::string title = "@" + model.plan->facts().name + ", " + model.pool->title() + ": " +
                             figuresText(*model.plan, *model.pool);
-  return {title, size + QSize(0, titleHeight), [&model, size, title](QPainter &painter) {
+  // A few lanes leave most of their area empty.
+  const TimelineView whole = TimelineView::whole(model, size);
+  double bottom = whole.barArea().top() + titleHeight;
+  for (const TimelineBar &bar : model.bars)
+    bottom = std::max(bottom, whole.boxOf(bar, model.height).bottom());
+  const int height = model.mode == TimelineMode::Arena ? size.height() : qCeil(bottom) + 4;
+  return {title, QSize(size.width(), height + titleHeight),
+          [&model, size, title](QPainter &painter) {
             painter.setPen(Colours().ink);
             painter.drawText(QPointF(8, 17), QString::fromStdString(title));
             painter.translate(0, titleHeight);
@@ -63,7 +70,10 @@ std::string toSvg(const Picture &picture) {
   generator.setSize(picture.size);
   generator.setViewBox(QRect({}, picture.size));
   paintOn(generator, picture);
-  return buffer.data().toStdString();
+  // Qt's name for the default font is not the one that browsers know.
+  return buffer.buffer()
+      .replace(R"(font-family="Sans Serif")", R"(font-family="sans-serif")")
+      .toStdString();
 }
 
 Result<std::string> toPng(const Picture &picture) {

@@ -23,7 +23,21 @@ std::string mlirString(const std::string &text) {
          '"';
 }
 
+std::string commandOf(const std::string &program, const Run &run, const Pipeline &pipeline) {
+  std::string command = shellWord(program);
+  for (const std::string &argument : run.tool.arguments)
+    command += " " + shellWord(argument);
+  if (!run.tool && run.allowsUnregisteredDialects)
+    command += " --allow-unregistered-dialect";
+  return command + " --pass-pipeline=" + shellWord(pipeline.text());
+}
+
 } // namespace
+
+std::string portableCommand(const Run &run, const Pipeline &pipeline) {
+  const std::string &path = run.tool.path;
+  return commandOf(run.tool ? path.substr(path.rfind('/') + 1) : "mlir-opt", run, pipeline);
+}
 
 std::string optCommand(const Facts &facts, StepId id) {
   const Source &source = facts.source();
@@ -32,16 +46,10 @@ std::string optCommand(const Facts &facts, StepId id) {
       source.path().isEmpty()
           ? "-"
           : shellWord(QFileInfo(source.path()).absoluteFilePath().toStdString());
-  std::string command =
+  const Run &run = facts.run();
+  const char *own =
       QStandardPaths::findExecutable("mlir-opt-22").isEmpty() ? "mlir-opt" : "mlir-opt-22";
-  if (const ToolUsed &tool = facts.run().tool) {
-    command = shellWord(tool.path);
-    for (const std::string &argument : tool.arguments)
-      command += " " + shellWord(argument);
-  } else if (facts.run().allowsUnregisteredDialects) {
-    command += " --allow-unregistered-dialect";
-  }
-  command += " --pass-pipeline=" + shellWord(facts.run().pipelineUpTo(id).text());
+  std::string command = commandOf(run.tool ? run.tool.path : own, run, run.pipelineUpTo(id));
 
   // A pass inside another cannot be the end of a pipeline, but can be dumped.
   const Step &step = facts.step(id);

@@ -5,6 +5,9 @@
 
 namespace bufscope {
 
+/// The start of a shell command that runs `pipeline` in the compiler of `run`, for someone on
+/// another machine. The file is to follow.
+std::string portableCommand(const Run &run, const Pipeline &pipeline);
 /// A shell command that prints the IR after `step`.
 std::string optCommand(const Facts &facts, StepId step);
 /// The IR before `step` with that step's pipeline, for `mlir-opt --run-reproducer`.

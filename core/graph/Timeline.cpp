@@ -82,6 +82,8 @@ private:
   std::vector<int> edges;
 };
 
+} // namespace
+
 QPolygonF outline(const Curve &curve, const TimelineView &view, double top) {
   const QRectF area = view.curveArea();
   QPolygonF points{area.bottomLeft()};
@@ -99,8 +101,6 @@ QPolygonF outline(const Curve &curve, const TimelineView &view, double top) {
   }
   return points << QPointF(area.right(), points.back().y()) << area.bottomRight();
 }
-
-} // namespace
 
 TimelineModel::TimelineModel(const FunctionPlan &plan, const Pool &pool, TimelineMode mode)
     : plan(&plan), pool(&pool), mode(mode) {
@@ -127,7 +127,7 @@ TimelineView TimelineView::whole(const TimelineModel &model, QSizeF size) {
 
 QRectF TimelineView::curveArea() const {
   return {leftMargin, 18, std::max(1.0, size.width() - leftMargin - edgeMargin),
-          std::max(1.0, (size.height() * 0.46) - 18)};
+          std::max(1.0, (size.height() * curveShare) - 18)};
 }
 
 QRectF TimelineView::barArea() const {

@@ -42,6 +42,8 @@ struct TimelineView {
   QSizeF size;
   double first = 0;
   double last = 1;
+  /// How much of the height the curve takes. The bars have the rest.
+  double curveShare = 0.46;
 
   static TimelineView whole(const TimelineModel &model, QSizeF size);
   QRectF curveArea() const;
@@ -70,6 +72,9 @@ struct TimelineDrawing {
 };
 
 inline constexpr double smallestBar = 3;
+
+/// The outline of `curve` in the view's curve area, whose upper edge stands for `top` bytes.
+QPolygonF outline(const Curve &curve, const TimelineView &view, double top);
 
 /// `leastTop` keeps room above the curve for another that is to be drawn over it.
 TimelineDrawing drawTimeline(const TimelineModel &model, const TimelineView &view,

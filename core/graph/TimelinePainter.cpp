@@ -10,26 +10,11 @@ namespace {
 
 QString qt(const std::string &text) { return QString::fromStdString(text); }
 
-void useSmallFont(QPainter &painter) {
-  QFont font = painter.font();
-  font.setPixelSize(11);
-  painter.setFont(font);
-}
-
-void paintAxisLabel(QPainter &painter, QRectF area, double y, const std::string &text) {
-  painter.drawText(QRectF(0, y - 7, area.left() - 5, 14), Qt::AlignRight | Qt::AlignVCenter,
-                   qt(text));
-}
-
 void paintCurve(QPainter &painter, const TimelineModel &model, const TimelineDrawing &drawing,
                 const Colours &colours) {
   const QRectF area = drawing.view.curveArea();
   const Curve &curve = model.pool->curve;
-  // As columns, since a polygon with a step at each pixel is slow to fill.
-  const QColor fill = colours.wash(colours.accent, 0.4);
-  for (qsizetype index = 1; index < drawing.curve.size(); ++index)
-    if (const QPointF from = drawing.curve[index - 1]; from.x() < drawing.curve[index].x())
-      painter.fillRect(QRectF(from, QPointF(drawing.curve[index].x(), area.bottom())), fill);
+  fillOutline(painter, drawing.curve, area, colours.wash(colours.accent, 0.4));
   painter.setPen(colours.faint);
   painter.drawLine(area.bottomLeft(), area.bottomRight());
   paintAxisLabel(painter, area, area.bottom() - 4, "0");
@@ -119,6 +104,24 @@ void paintSelected(QPainter &painter, const TimelineModel &model, const Timeline
 }
 
 } // namespace
+
+void useSmallFont(QPainter &painter) {
+  QFont font = painter.font();
+  font.setPixelSize(11);
+  painter.setFont(font);
+}
+
+void paintAxisLabel(QPainter &painter, QRectF area, double y, const std::string &text) {
+  painter.drawText(QRectF(0, y - 7, area.left() - 5, 14), Qt::AlignRight | Qt::AlignVCenter,
+                   qt(text));
+}
+
+void fillOutline(QPainter &painter, const QPolygonF &outline, QRectF area, const QColor &fill) {
+  // As columns, since a polygon with a step at each pixel is slow to fill.
+  for (qsizetype index = 1; index < outline.size(); ++index)
+    if (const QPointF from = outline[index - 1]; from.x() < outline[index].x())
+      painter.fillRect(QRectF(from, QPointF(outline[index].x(), area.bottom())), fill);
+}
 
 void paintTimeline(QPainter &painter, const TimelineModel &model, const TimelineDrawing &drawing,
                    const Colours &colours, const TimelineEmphasis &emphasis) {

@@ -17,6 +17,11 @@ struct TimelineEmphasis {
   std::map<OpId, std::int64_t> measured;
 };
 
+void useSmallFont(QPainter &painter);
+/// To the left of `area`, at the height `y`.
+void paintAxisLabel(QPainter &painter, QRectF area, double y, const std::string &text);
+void fillOutline(QPainter &painter, const QPolygonF &outline, QRectF area, const QColor &fill);
+
 void paintTimeline(QPainter &painter, const TimelineModel &model, const TimelineDrawing &drawing,
                    const Colours &colours, const TimelineEmphasis &emphasis = {});
 

@@ -13,24 +13,33 @@ QString suffixOf(Format format) {
 
 } // namespace
 
+QFileDialog *saveDialog(QWidget *parent, const QString &title, const Source &source,
+                        const QString &kind, const QString &suffix) {
+  const QString &path = source.path();
+  const QFileInfo beside(path.isEmpty() || path.startsWith(':') ? "bufscope" : path);
+  auto *dialog = new QFileDialog(parent, title, beside.absolutePath());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilter(QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
+  dialog->setDefaultSuffix(suffix);
+  dialog->selectFile(beside.completeBaseName() + kind + "." + suffix);
+  return dialog;
+}
+
 Exporter::Exporter(Session &session, QWidget *window) : session(session), window(window) {}
 
 void Exporter::ask(const QString &title, ExportRequest request,
                    const std::vector<Format> &formats) {
-  const QString source = session.source()->path();
-  const QFileInfo beside(source.isEmpty() || source.startsWith(':') ? "bufscope" : source);
   QStringList filters;
   for (const Format format : formats)
     filters << QString("%1 (*.%2)").arg(suffixOf(format).toUpper(), suffixOf(format));
-  auto *dialog = new QFileDialog(window, title, beside.absolutePath());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setNameFilters(filters);
-  dialog->setDefaultSuffix(suffixOf(formats.front()));
   const QString kind = formats.front() == Format::Mlir         ? "-annotated"
                        : formats.front() == Format::Reproducer ? "-reproducer"
+                       : formats.front() == Format::Html       ? "-report"
                                                                : "";
-  dialog->selectFile(beside.completeBaseName() + kind + "." + suffixOf(formats.front()));
+  QFileDialog *dialog =
+      saveDialog(window, title, *session.source(), kind, suffixOf(formats.front()));
+  dialog->setNameFilters(filters);
   connect(dialog, &QFileDialog::filterSelected, dialog,
           [dialog, filters, formats](const QString &filter) {
             dialog->setDefaultSuffix(suffixOf(formats.at(filters.indexOf(filter))));

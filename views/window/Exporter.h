@@ -7,7 +7,13 @@
 
 #include <list>
 
+class QFileDialog;
+
 namespace bufscope {
+
+/// It offers the source's name with `kind` and `suffix` after it, and deletes itself when closed.
+QFileDialog *saveDialog(QWidget *parent, const QString &title, const Source &source,
+                        const QString &kind, const QString &suffix);
 
 class Exporter : public QObject {
   Q_OBJECT

@@ -1,0 +1,169 @@
+#include "core/compare/Snapshot.h"
+
+#include "core/explain/Messages.h"
+#include "core/explain/Words.h"
+
+namespace bufscope {
+namespace {
+
+Heap heapOf(const FunctionPlan &plan) {
+  const Interval span = plan.facts().span;
+  Heap heap{plan.facts().name, plan.peak(Storage::Heap),
+            span.last.toInt() - span.first.toInt() + 1};
+  for (int time = 0; time < heap.length; ++time) {
+    std::int64_t bytes = 0;
+    for (const Pool &pool : plan.pools())
+      if (pool.storage == Storage::Heap)
+        bytes = plus(bytes, pool.curve.at(OpId(span.first.index() + time)));
+    if (bytes != (heap.levels.empty() ? 0 : heap.levels.back().second))
+      heap.levels.emplace_back(time, bytes);
+  }
+  return heap;
+}
+
+void addEntries(const Facts &facts, Survey &into) {
+  std::map<std::string_view, OpId> starts;
+  for (const FunctionPlan &plan : into.plan->functions())
+    starts[plan.facts().name] = plan.facts().span.first;
+  for (std::size_t index = 0; index < into.report->findings.size(); ++index) {
+    const Finding &finding = into.report->findings[index];
+    const Allocation *allocation = finding.allocation;
+    if (!allocation)
+      continue;
+    const OpId op = into.origins->of(finding, facts);
+    const Origin origin = op ? (*into.origins)[op] : Origin{.function = finding.function};
+    const Ref &subject = finding.account.subject ? finding.account.subject : allocation->at;
+    const std::string &named = subject.sourceName.empty() ? subject.label : subject.sourceName;
+    into.entries.push_back({.kind = allocation->kind,
+                            .function = finding.function,
+                            .origin = origin,
+                            .pos = finding.pos,
+                            .value = origin.name.empty() ? named : origin.name,
+                            .type = allocation->type,
+                            .bytes = allocation->bytes,
+                            .trips = allocation->trips,
+                            .cause = finding.account.cause,
+                            .pass = facts.step(finding.culprit()).pass,
+                            .text = finding.account.text.plain(),
+                            .time = allocation->at.op.toInt() - starts[finding.function].toInt(),
+                            .finding = index,
+                            .op = op});
+  }
+}
+
+/// A dynamic alloc has the size that the bindings give it, and so has a copy to or from all of it.
+Result<Done> bindSizes(const Facts &facts, Survey &into) {
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = into.plan->state()}));
+  std::map<ValueId, std::int64_t> sizes;
+  for (const FunctionPlan &plan : into.plan->functions())
+    for (const BufferId id : plan.facts().buffers.ids())
+      if (const Bytes size = plan.size(id); size && plan[id].at.value && plan[id].callee.empty())
+        sizes[plan[id].at.value] = *size;
+  Totals totals;
+  for (Entry &entry : into.entries) {
+    const OpInfo &op = listing->ops[into.report->findings[entry.finding].allocation->at.op];
+    // IREE's copies move a range of a resource, which is no guide to their size.
+    for (const ValueId value : movesBytes(entry.kind) ? op.operands : op.results)
+      if (!entry.bytes && sizes.contains(value) &&
+          !(movesBytes(entry.kind) && op.name.starts_with("stream.")))
+        entry.bytes = sizes[value];
+    totals += totalsOf(entry.kind, entry.bytes);
+  }
+  into.totals = totals;
+  return Done{};
+}
+
+Result<std::vector<Milestone>> trailOf(const Facts &facts) {
+  std::vector<const Step *> ended;
+  std::vector<const Step *> open;
+  auto closeDownTo = [&](int depth) {
+    for (; !open.empty() && open.back()->depth >= depth; open.pop_back())
+      ended.push_back(open.back());
+  };
+  for (const Step &step : facts.run().steps)
+    if (step.function.empty()) {
+      closeDownTo(step.depth);
+      open.push_back(&step);
+    }
+  closeDownTo(0);
+
+  std::vector<Milestone> trail;
+  std::map<StateId, std::string> digests;
+  for (const Step *step : ended) {
+    if (!digests.contains(step->after)) {
+      BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = step->after}));
+      digests[step->after] = digestOf(*listing);
+    }
+    trail.push_back({step->id, step->pass, step->options, step->status,
+                     isFault(step->status) ? step->totalsBefore : step->totalsAfter,
+                     digests[step->after]});
+  }
+  return trail;
+}
+
+} // namespace
+
+const Heap *Snapshot::heapOf(std::string_view name) const {
+  const auto found = std::ranges::find(heaps, name, &Heap::function);
+  return found == heaps.end() ? nullptr : &*found;
+}
+
+std::string Snapshot::title(Name name) const {
+  if (name == Name::Short)
+    return (preset.empty() ? "" : preset + " on ") + file.substr(file.rfind('/') + 1);
+  return file + (preset.empty() ? "" : ", preset " + preset) + (tool.empty() ? "" : ", " + tool);
+}
+
+Result<Scope> scopeFor(const Snapshot &baseline, Scope given) {
+  if (!given.function.empty() && given.function != baseline.function)
+    return Error{"the baseline is of " +
+                 (baseline.function.empty() ? "all functions" : "@" + baseline.function) +
+                 ", not of @" + given.function + " alone"};
+  given.function = baseline.function;
+  // Those that the user gave win, since a value may have been renamed.
+  given.memory.bindings.insert(baseline.bindings.begin(), baseline.bindings.end());
+  return given;
+}
+
+Result<Shared<Survey>> survey(const Facts &facts, const Scope &scope, Trail trail) {
+  const Run &run = facts.run();
+  if (const Diagnostic *error = firstError(run.refusal)) {
+    const std::string advice = adviceFor(*error, facts.source());
+    return Error{placeText(facts.source(), error->pos) + ": " + error->message +
+                 (advice.empty() ? "" : "; " + advice)};
+  }
+  if (scope.step && !run.steps.contains(scope.step))
+    return Error{"the run of " + facts.source().name().toStdString() + " has no step " +
+                 std::to_string(scope.step.toInt())};
+  BUFSCOPE_TRY(report, makeReport(facts, scope.step, scope.function, scope.memory));
+  BUFSCOPE_TRY(plan,
+               planMemory(facts, run.steps[report->step].after, scope.memory, Detail::PeaksOnly));
+  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
+  auto made = std::make_shared<Survey>(Snapshot{.file = facts.source().name().toStdString(),
+                                                .pipeline = run.pipeline.text(),
+                                                .preset = run.preset,
+                                                .tool = run.tool.version,
+                                                .status = run.status,
+                                                .function = scope.function,
+                                                .bindings = scope.memory.bindings,
+                                                .step = stepText(run.steps[report->step]),
+                                                .totals = report->totals,
+                                                .peak = plan->heapPeak(scope.function)},
+                                       report, plan, std::make_shared<const Origins>(input));
+  if (const StepId faulty = run.faultyStep()) {
+    const Diagnostic *error = run.errorOf(faulty);
+    made->fault = faultText(run.steps[faulty], error ? error->message : "");
+  }
+  addEntries(facts, *made);
+  BUFSCOPE_TRY(bound, scope.memory.bindings.empty() ? Done{} : bindSizes(facts, *made));
+  for (const FunctionPlan &function : plan->functions())
+    if (scope.function.empty() || scope.function == function.facts().name)
+      made->heaps.push_back(heapOf(function));
+  if (trail == Trail::Yes) {
+    BUFSCOPE_TRY(milestones, trailOf(facts));
+    made->trail = std::move(milestones);
+  }
+  return Shared<Survey>(std::move(made));
+}
+
+} // namespace bufscope

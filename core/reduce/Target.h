@@ -1,0 +1,40 @@
+// What a reduced module must still show, and the pipeline under which it must.
+#pragma once
+
+#include "core/compare/Origins.h"
+#include "core/reduce/Reducer.h"
+
+namespace bufscope {
+
+struct Target {
+  /// Refuses what cannot be reduced.
+  static Result<Target> of(const Finding &finding, const Facts &facts, const Origins &origins,
+                           const ReduceRequest &request, const std::vector<Preset> &presets);
+
+  /// The step of `trial` after which to look for it; none if the trial did not end as it must.
+  StepId stepIn(const Run &trial) const;
+  /// Whether `finding` of `run` is this, apart from where it is.
+  bool matches(const Finding &finding, const Run &run) const;
+  /// Comments that make bufscope run the pipeline, and give the command that does without it.
+  std::string header(const Run &run) const;
+
+  /// "copy of 1 MiB [not-writable]".
+  std::string title;
+  /// All that must stay the same, in one text.
+  std::string signature;
+  /// A step failed, crashed, or failed and was skipped.
+  bool isFault = false;
+  /// The op of the input that it must stay with. None for a fault, which may move.
+  OpId op;
+  /// The ops of the input that its explanation names.
+  std::vector<OpId> seeds;
+  /// For a finding at a step other than the findings step: the pass, and which run of it.
+  std::string pass;
+  int passRun = 0;
+  /// False if it is in a whole compile that fails later.
+  bool mustFinish = true;
+  Pipeline pipeline;
+  RunOptions options;
+};
+
+} // namespace bufscope
