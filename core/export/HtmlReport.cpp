@@ -32,13 +32,14 @@ std::string aside(const std::string &text) {
 
 /// As an image, so that its ids and styles stay its own.
 std::string figure(const Picture &picture) {
+  // Wider ones scroll, since their text could not be read if they were shrunk to fit.
+  constexpr int widestFitted = 1500;
   const QByteArray svg = QByteArray::fromStdString(toSvg(picture)).toBase64();
-  return element("figure", QString(R"(<img width="%1" height="%2" )")
-                                   .arg(picture.size.width())
-                                   .arg(picture.size.height())
-                                   .toStdString() +
-                               "alt=\"" + htmlText(picture.title) +
-                               "\" src=\"data:image/svg+xml;base64," + svg.toStdString() + "\">");
+  return element("figure",
+                 "<img width=\"" + std::to_string(picture.size.width()) + "\" height=\"" +
+                     std::to_string(picture.size.height()) + "\" alt=\"" + htmlText(picture.title) +
+                     "\" src=\"data:image/svg+xml;base64," + svg.toStdString() + "\">",
+                 picture.size.width() > widestFitted ? R"(class="wide")" : "");
 }
 
 /// A report is worth having without one of its pictures.

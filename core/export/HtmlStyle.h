@@ -37,6 +37,7 @@ pre { background: var(--wash); padding: 6px 8px; margin: 6px 0; overflow-x: auto
 pre.wrapped { white-space: pre-wrap; }
 figure { margin: 10px 0; overflow-x: auto; }
 img { max-width: 100%; height: auto; border: 1px solid var(--rule); }
+.wide img { max-width: none; }
 table { border-collapse: collapse; }
 th, td { text-align: right; padding: 2px 10px; border-bottom: 1px solid var(--rule); }
 th:nth-child(2), td:nth-child(2) { text-align: left; white-space: pre-wrap; }

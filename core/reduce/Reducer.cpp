@@ -54,7 +54,12 @@ public:
   }
 
   Result<Reduction> run() {
-    if (!start() && runs.isCancelled())
+    if (!start() && !target.anyConflict.empty()) {
+      target.takesAnyConflict = true;
+      tried.clear();
+      start();
+    }
+    if (runs.isCancelled())
       return Error{"it was cancelled"};
     if (!best && wasStopped)
       return Error{"it was stopped before any trial had kept the finding"};

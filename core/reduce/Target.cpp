@@ -29,6 +29,13 @@ std::string wordingOf(const Prose &prose) {
   return words.toStdString();
 }
 
+std::string conflictSignatureOf(const Finding &finding, const Run &run) {
+  const OutOfPlace *decision = finding.account.decision;
+  if (!finding.allocation || !decision || !decision->read)
+    return {};
+  return allocationText(finding.allocation->kind, finding.bytes, {}) + run.steps[finding.step].pass;
+}
+
 std::string signatureOf(const Finding &finding, const Run &run) {
   const Step &step = run.steps[finding.step];
   const std::string common = finding.account.cause + "\n" + step.pass + "\n";
@@ -81,6 +88,7 @@ Result<Target> Target::of(const Finding &finding, const Facts &facts, const Orig
   const Run &run = facts.run();
   Target target{.title = finding.headline(run) + " [" + finding.account.cause + "]",
                 .signature = signatureOf(finding, run),
+                .anyConflict = conflictSignatureOf(finding, run),
                 .isFault = isStepFault(finding),
                 .options = options};
   const Status status = run.steps[finding.step].status;
@@ -127,7 +135,8 @@ StepId Target::stepIn(const Run &trial) const {
 }
 
 bool Target::matches(const Finding &finding, const Run &run) const {
-  return signatureOf(finding, run) == signature;
+  return takesAnyConflict ? conflictSignatureOf(finding, run) == anyConflict
+                          : signatureOf(finding, run) == signature;
 }
 
 std::string Target::header(const Run &run) const {

@@ -22,6 +22,10 @@ struct Target {
   std::string title;
   /// All that must stay the same, in one text.
   std::string signature;
+  /// The same for a copy that any conflict causes; else empty. Where an operand has several, which
+  /// of them MLIR reports can change from run to run.
+  std::string anyConflict;
+  bool takesAnyConflict = false;
   /// A step failed, crashed, or failed and was skipped.
   bool isFault = false;
   /// The op of the input that it must stay with. None for a fault, which may move.

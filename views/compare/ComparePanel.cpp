@@ -38,10 +38,11 @@ std::vector<Row> makeRows(const Comparison &comparison) {
 QString figuresText(const Comparison &comparison) {
   QStringList parts;
   for (const Figure &figure : figuresOf(comparison)) {
-    const std::string text = figure.name + " " +
-                             (figure.change.empty() || figure.before == figure.after
-                                  ? figure.after
-                                  : figure.before + " → " + figure.after);
+    std::string text = figure.name + " " + figure.after;
+    if (figure.before != figure.after)
+      text = figure.name + " " + figure.before + " → " + figure.after;
+    else if (!figure.change.empty() && figure.change != figure.after)
+      text += " (" + figure.change + ")";
     // A figure is not to be split over two lines.
     parts << qt(text).replace(' ', QChar::Nbsp);
   }
