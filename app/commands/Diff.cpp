@@ -56,6 +56,8 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
                  "--base- option"};
   if (files == QStringList{"-", "-"})
     return Error{"standard input can be only one of the two files"};
+  if (!files.isEmpty() && files.back().endsWith(".json"))
+    return Error{"a baseline can only be A, the first of the two files"};
   const QString suffix = QFileInfo(options.value("picture")).suffix();
   if (options.isSet("picture") && suffix != "svg" && suffix != "png")
     return Error{"--picture takes a file whose name ends in .svg or .png"};

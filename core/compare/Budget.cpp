@@ -44,14 +44,17 @@ bool leavesTensors(const Survey &now, const Run &run) {
 }
 
 std::optional<Judgement> judgeRun(const Survey &now, const Run &run) {
-  if (now.status == Status::Ok && !leavesTensors(now, run))
+  const bool isGone = !now.function.empty() && now.heaps.empty();
+  if (now.status == Status::Ok && !isGone && !leavesTensors(now, run))
     return {};
   Judgement judgement{.rule = "pipeline",
                       .outcome = Outcome::Broken,
                       .text = "the pipeline did not finish, so no budget can be checked"};
   if (now.status == Status::Ok) {
     judgement.outcome = Outcome::Unknown;
-    judgement.text = "nothing is bufferized by " + now.step + ", so no budget can be checked";
+    judgement.text =
+        (isGone ? "@" + now.function + " has no body after " : "nothing is bufferized by ") +
+        now.step + ", so no budget can be checked";
   }
   for (std::size_t index = 0; index < now.report->findings.size(); ++index)
     if (now.report->findings[index].kind == FindingKind::Error)
@@ -90,37 +93,54 @@ Judgement judgeCopiedBytes(const Survey &now, std::int64_t limit) {
   return judgement;
 }
 
-/// The allocs that make up the peak of `function`, or with an unknown peak those of no known size.
-std::vector<std::size_t> behindPeak(const Survey &now, const std::string &function) {
-  const FunctionPlan &plan = *now.plan->find(function);
-  std::set<OpId> ops;
-  std::set<std::string> callees;
-  for (const Pool &pool : plan.pools()) {
-    if (pool.storage != Storage::Heap)
-      continue;
-    const bool isKnown = pool.unsized == 0;
-    for (const BufferId id : isKnown ? plan.aliveAt(pool, pool.curve.peakAt) : pool.buffers)
-      if (isKnown || !plan.footprint(id)) {
-        ops.insert(plan[id].at.op);
-        callees.insert(plan[id].callee);
-      }
+/// Finds the allocs behind the peaks of any number of functions.
+class Culprits {
+public:
+  explicit Culprits(const Survey &now) {
+    for (const Entry &entry : now.entries) {
+      byOp[now.report->findings[entry.finding].allocation->at.op] = entry.finding;
+      if (entry.kind == AllocationKind::Alloc)
+        byFunction[entry.function].push_back(entry.finding);
+    }
   }
-  return findingsWhere(now, [&](const Entry &entry) {
-    return ops.contains(now.report->findings[entry.finding].allocation->at.op) ||
-           (entry.kind == AllocationKind::Alloc && callees.contains(entry.function));
-  });
-}
+
+  /// Those that are alive at the peak, or with an unknown peak those of no known size. For a call,
+  /// they are the callee's.
+  std::vector<std::size_t> of(const FunctionPlan &plan) {
+    std::set<std::size_t> found;
+    for (const Pool &pool : plan.pools()) {
+      if (pool.storage != Storage::Heap)
+        continue;
+      const bool isKnown = pool.unsized == 0;
+      for (const BufferId id : isKnown ? plan.aliveAt(pool, pool.curve.peakAt) : pool.buffers) {
+        if (!isKnown && plan.footprint(id))
+          continue;
+        if (const auto own = byOp.find(plan[id].at.op); own != byOp.end())
+          found.insert(own->second);
+        else if (!plan[id].callee.empty())
+          found.insert(byFunction[plan[id].callee].begin(), byFunction[plan[id].callee].end());
+      }
+    }
+    return {found.begin(), found.end()};
+  }
+
+private:
+  std::map<OpId, std::size_t> byOp;
+  std::map<std::string, std::vector<std::size_t>> byFunction;
+};
 
 /// `limits` has one for each of `now.heaps`. A function that holds is mentioned only if all do.
 void judgePeaks(const char *rule, const Survey &now, const std::map<const Heap *, Bytes> &limits,
                 std::vector<Judgement> &into) {
+  Culprits culprits(now);
+  const std::string advice = bindAdvice(now);
   std::optional<Judgement> highest;
   const std::size_t earlier = into.size();
   for (const auto &[heap, limit] : limits) {
     const std::string subject = "the heap peak of @" + heap->function + " is ";
     Judgement judgement{rule, Outcome::Unknown, limit, heap->peak};
     if (!heap->peak)
-      judgement.text = subject + "unknown" + bindAdvice(now);
+      judgement.text = subject + "unknown" + advice;
     else if (!limit)
       judgement.text = subject + "unknown in the baseline; save that again with --bind";
     else
@@ -129,7 +149,7 @@ void judgePeaks(const char *rule, const Survey &now, const std::map<const Heap *
                               exactSize(*heap->peak),
                           exactSize(*limit));
     if (!judgement.holds()) {
-      judgement.findings = behindPeak(now, heap->function);
+      judgement.findings = culprits.of(*now.plan->find(heap->function));
       into.push_back(std::move(judgement));
     } else if (!highest || judgement.actual > highest->actual) {
       highest = std::move(judgement);

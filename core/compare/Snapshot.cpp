@@ -3,6 +3,8 @@
 #include "core/explain/Messages.h"
 #include "core/explain/Words.h"
 
+#include <QRegularExpression>
+
 namespace bufscope {
 namespace {
 
@@ -21,6 +23,12 @@ Heap heapOf(const FunctionPlan &plan) {
   return heap;
 }
 
+/// For what cannot be traced to an op. IREE numbers its dispatches, so an edit renames later ones.
+Origin originIn(const std::string &function) {
+  static const QRegularExpression number(R"((?<=_dispatch_)\d+)");
+  return {.function = QString::fromStdString(function).remove(number).toStdString()};
+}
+
 void addEntries(const Facts &facts, Survey &into) {
   std::map<std::string_view, OpId> starts;
   for (const FunctionPlan &plan : into.plan->functions())
@@ -31,7 +39,7 @@ void addEntries(const Facts &facts, Survey &into) {
     if (!allocation)
       continue;
     const OpId op = into.origins->of(finding, facts);
-    const Origin origin = op ? (*into.origins)[op] : Origin{.function = finding.function};
+    const Origin origin = op ? (*into.origins)[op] : originIn(finding.function);
     const Ref &subject = finding.account.subject ? finding.account.subject : allocation->at;
     const std::string &named = subject.sourceName.empty() ? subject.label : subject.sourceName;
     into.entries.push_back({.kind = allocation->kind,

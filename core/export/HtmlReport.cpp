@@ -14,7 +14,7 @@
 namespace bufscope {
 namespace {
 
-constexpr std::size_t mostGroups = 200;
+constexpr std::size_t mostGroups = 100;
 constexpr std::size_t mostRepeats = 24;
 constexpr int mostGraphs = 12;
 constexpr std::size_t mostTimelines = 6;
@@ -133,16 +133,18 @@ private:
   std::string findings() {
     std::string html;
     std::size_t leftOut = 0;
+    std::map<FindingKind, std::size_t> shown;
     for (std::size_t index = 0; index < report.groups.size(); ++index) {
       const FindingGroup &group = report.groups[index];
-      if (index < mostGroups || report.findings[group.members.front()].isCopy())
+      // A copy is never crowded out by larger allocs.
+      if (++shown[report.findings[group.members.front()].kind] <= mostGroups)
         html += article(group, "f" + std::to_string(index)) + "\n";
       else
         leftOut += group.members.size();
     }
     if (leftOut > 0)
-      html += aside(numberText(static_cast<std::int64_t>(leftOut)) +
-                    " smaller allocs and notes are left out.");
+      html +=
+          aside(numberText(static_cast<std::int64_t>(leftOut)) + " smaller findings are left out.");
     return html.empty() ? aside("There is no alloc, no copy and no error.") : html;
   }
 

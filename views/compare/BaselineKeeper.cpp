@@ -70,8 +70,10 @@ void BaselineKeeper::save(const QString &path) {
       [path, snapshot = kept, source = session.source()->path()] {
         return writeFile(path, baselineText(*snapshot), source);
       },
-      [this](const Result<Done> &written) {
-        if (!written)
+      [this, path](const Result<Done> &written) {
+        if (written)
+          Q_EMIT saved(path);
+        else
           Q_EMIT failed(QString::fromStdString(written.error().message));
       });
 }

@@ -32,6 +32,7 @@ public:
 Q_SIGNALS:
   /// The baseline, or whether one is being made.
   void changed();
+  void saved(const QString &path);
   void failed(const QString &message);
 
 private:

@@ -66,6 +66,9 @@ ComparePanel::ComparePanel(Session &session, Selection &selection, MemoryFocus &
   connect(overlay, &OverlayCanvas::clicked, this, &ComparePanel::chooseNear);
   connect(&keeper, &BaselineKeeper::failed, this,
           [this](const QString &message) { banner->tell(Banner::Mood::Problem, message); });
+  connect(&keeper, &BaselineKeeper::saved, this, [this](const QString &path) {
+    banner->tell(Banner::Mood::Notice, tr("Wrote %1").arg(path));
+  });
   connect(&keeper, &BaselineKeeper::changed, this, [this] {
     if (keeper.isBusy()) {
       banner->hide();
@@ -223,8 +226,12 @@ void ComparePanel::present(Shared<Comparison> comparison, std::vector<Row> rows)
   summary->paragraph(describeDivergence(*shown, "the baseline", "this run"));
   summary->finish();
   functions->clear();
-  for (const auto &[before, after] : shown->heaps)
-    functions->addItem("@" + qt((after ? after : before)->function));
+  for (std::size_t index = 0; index < shown->heaps.size(); ++index) {
+    const auto [before, after] = shown->heaps[index];
+    // IREE's many dispatches have no heap to draw.
+    if (index == 0 || (before && before->peak != 0) || (after && after->peak != 0))
+      functions->addItem("@" + qt((after ? after : before)->function), static_cast<int>(index));
+  }
   functions->setVisible(functions->count() > 1);
   showOverlay();
   if (!shown->changes.empty())
@@ -234,7 +241,7 @@ void ComparePanel::present(Shared<Comparison> comparison, std::vector<Row> rows)
 void ComparePanel::showOverlay() {
   if (functions->currentIndex() >= 0)
     overlay->setOverlay(
-        Shared<Overlay>(new Overlay(*shown, functions->currentIndex(), "baseline", "now"),
+        Shared<Overlay>(new Overlay(*shown, functions->currentData().toInt(), "baseline", "now"),
                         [holds = shown](const Overlay *done) { delete done; }));
 }
 
