@@ -69,11 +69,10 @@ Result<Shared<Snapshot>> snapshotOfA(const Invocation &call, Scope &scope) {
   const QStringList files = call.options.positionalArguments();
   const Source &own = call.facts.source();
   // The one file may be standard input, which cannot be read again.
-  BUFSCOPE_TRY(source, files.size() == 2
-                           ? Source::read(files.front())
-                           : Source::fromBytes(QByteArray::fromRawData(own.bytes().data(),
-                                                                       std::ssize(own.bytes())),
-                                               own.name()));
+  BUFSCOPE_TRY(source,
+               files.size() == 2
+                   ? Source::read(files.front())
+                   : Source::fromBytes(QByteArrayView(own.bytes()).toByteArray(), own.name()));
   if (looksLikeBaseline(*source)) {
     BUFSCOPE_TRY(baseline, readBaseline(*source));
     BUFSCOPE_TRY(fitted, scopeFor(*baseline, scope));

@@ -14,6 +14,7 @@ constexpr int latestTime = 100'000'000;
 QJsonObject savedEntry(const Entry &entry) {
   const Origin &origin = entry.origin;
   QJsonObject object = entryJson(entry);
+  object["conflict"] = entry.isConflict;
   object["time"] = entry.time;
   object["knownTrips"] = toJson(entry.trips.known);
   object["origin"] = QJsonObject{{"function", toJson(origin.function)},
@@ -63,11 +64,11 @@ public:
     const QJsonObject bindings = from["bindings"].toObject();
     for (const QString &name : bindings.keys())
       made.bindings[name.toStdString()] = number(bindings[name], "bindings");
-    for (const QJsonValue &item : list(from, "findings"))
+    for (const QJsonValue item : list(from, "findings"))
       made.entries.push_back(entry(item.toObject()));
-    for (const QJsonValue &item : list(from, "functions"))
+    for (const QJsonValue item : list(from, "functions"))
       made.heaps.push_back(heap(item.toObject()));
-    for (const QJsonValue &item : list(from, "steps"))
+    for (const QJsonValue item : list(from, "steps"))
       made.trail.push_back(milestone(item.toObject()));
     require(!made.trail.empty(), "steps");
     return made;
@@ -133,6 +134,7 @@ private:
             .bytes = bytes(from, "bytes"),
             .trips = {number(from["knownTrips"], "knownTrips"), !bytes(from, "trips")},
             .cause = text(from, "cause"),
+            .isConflict = from["conflict"].toBool(),
             .pass = text(from, "pass"),
             .text = text(from, "text"),
             .time = small(from["time"], "time")};
@@ -140,7 +142,7 @@ private:
 
   Heap heap(const QJsonObject &from) {
     Heap made{text(from, "name"), bytes(from, "peakBytes"), small(from["length"], "length")};
-    for (const QJsonValue &level : list(from, "levels"))
+    for (const QJsonValue level : list(from, "levels"))
       made.levels.emplace_back(small(level[0], "levels"), number(level[1], "levels"));
     require(std::ranges::is_sorted(made.levels), "levels");
     return made;
@@ -156,9 +158,8 @@ private:
   }
 };
 
-QByteArray withoutMark(const Source &file) {
-  const std::string_view bytes = file.bytes().substr(file.chunks().front().begin);
-  return QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+QByteArrayView withoutMark(const Source &file) {
+  return file.bytes().substr(file.chunks().front().begin);
 }
 
 } // namespace
@@ -218,13 +219,14 @@ std::string baselineText(const Snapshot &snapshot) {
 
 bool looksLikeBaseline(const Source &file) {
   static const QRegularExpression start(R"(\A\s*\{\s*["}])");
-  return QString::fromLatin1(withoutMark(file).left(256)).contains(start);
+  const QByteArrayView text = withoutMark(file);
+  return QString::fromLatin1(text.first(std::min<qsizetype>(text.size(), 256))).contains(start);
 }
 
 Result<Shared<Snapshot>> readBaseline(const Source &file) {
   const std::string name = file.name().toStdString();
   const std::string advice = "; make one with 'bufscope check FILE --save-baseline OUT'";
-  const QByteArray bytes = withoutMark(file);
+  const QByteArray bytes = withoutMark(file).toByteArray();
   QJsonParseError syntax;
   const QJsonObject object = QJsonDocument::fromJson(bytes, &syntax).object();
   if (syntax.error != QJsonParseError::NoError && looksLikeBaseline(file))

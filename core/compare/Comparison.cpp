@@ -78,7 +78,7 @@ private:
       auto fullKey = [&](const Entry &entry, bool isBefore) {
         return std::tuple(keyOf(entry, isBefore), movesBytes(entry.kind),
                           traitsOf(need == Need::Nothing ? Entry() : entry),
-                          need == Need::SizeAndCause ? entry.cause : "");
+                          need == Need::SizeAndCause && !entry.isConflict ? entry.cause : "");
       };
       std::map<decltype(fullKey(Entry(), true)), std::deque<const Entry **>> waiting;
       for (const Entry *&entry : right)

@@ -62,7 +62,7 @@ std::string_view kindId(Change::Kind kind) {
 }
 
 std::string Change::text() const {
-  const std::string now = entryText(either());
+  std::string now = entryText(either());
   if (kind != Kind::Changed)
     return now;
   if (now != entryText(*before))
@@ -106,7 +106,7 @@ Prose describeDivergence(const Comparison &comparison, const std::string &before
   else
     text << (coincide ? "The runs diverge at " : "Allocs and copies first diverge at ")
          << describeSteps(counts, before, after);
-  if (ir.heals && !(counts && !counts.heals))
+  if (ir.heals && (!counts || counts.heals))
     return text << " At the end, the IR is the same.";
   return text << (counts.heals ? " At the end, the totals are the same again." : "");
 }

@@ -42,20 +42,22 @@ void addEntries(const Facts &facts, Survey &into) {
     const Origin origin = op ? (*into.origins)[op] : originIn(finding.function);
     const Ref &subject = finding.account.subject ? finding.account.subject : allocation->at;
     const std::string &named = subject.sourceName.empty() ? subject.label : subject.sourceName;
-    into.entries.push_back({.kind = allocation->kind,
-                            .function = finding.function,
-                            .origin = origin,
-                            .pos = finding.pos,
-                            .value = origin.name.empty() ? named : origin.name,
-                            .type = allocation->type,
-                            .bytes = allocation->bytes,
-                            .trips = allocation->trips,
-                            .cause = finding.account.cause,
-                            .pass = facts.step(finding.culprit()).pass,
-                            .text = finding.account.text.plain(),
-                            .time = allocation->at.op.toInt() - starts[finding.function].toInt(),
-                            .finding = index,
-                            .op = op});
+    into.entries.push_back(
+        {.kind = allocation->kind,
+         .function = finding.function,
+         .origin = origin,
+         .pos = finding.pos,
+         .value = origin.name.empty() ? named : origin.name,
+         .type = allocation->type,
+         .bytes = allocation->bytes,
+         .trips = allocation->trips,
+         .cause = finding.account.cause,
+         .isConflict = finding.account.decision && finding.account.decision->read,
+         .pass = facts.step(finding.culprit()).pass,
+         .text = finding.account.text.plain(),
+         .time = allocation->at.op.toInt() - starts[finding.function].toInt(),
+         .finding = index,
+         .op = op});
   }
 }
 

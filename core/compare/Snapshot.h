@@ -18,6 +18,8 @@ struct Entry {
   Bytes bytes;
   Trips trips;
   std::string cause;
+  /// Of an operand's several conflicts, MLIR reports any one, so their causes count as the same.
+  bool isConflict = false;
   std::string pass;
   std::string text;
   /// Its place among the ops of its function.

@@ -12,14 +12,6 @@ constexpr int linesInBlock = 200;
 
 } // namespace
 
-std::string htmlText(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text)).toHtmlEscaped().toStdString();
-}
-
-std::string htmlLink(const std::string &anchor, const std::string &content) {
-  return "<a href=\"#" + anchor + "\">" + content + "</a>";
-}
-
 HtmlListing::HtmlListing(Shared<Listing> listing, std::string prefix)
     : text(std::move(listing)), relatives(*text), prefix(std::move(prefix)) {}
 
@@ -29,6 +21,27 @@ std::string HtmlListing::anchorOf(const OpInfo &op) {
 
 void HtmlListing::addNote(const OpInfo &op, const char *style, const std::string &content) {
   notes[lineOf(op)] += std::string("<p class=\"") + style + "\">" + content + "</p>";
+}
+
+void HtmlListing::addNotes(const OpInfo &op, const OpNotes::mapped_type &topics) {
+  constexpr std::int64_t mostUnfolded = 4;
+  std::string rest;
+  std::int64_t count = 0;
+  for (const auto &[topic, texts] : topics)
+    for (const std::string &note : texts) {
+      if (topic == "conflicts") {
+        addNote(op, "conflicts", htmlText(note));
+        continue;
+      }
+      rest += element("p", htmlText(note));
+      ++count;
+    }
+  notes[lineOf(op)] +=
+      count <= mostUnfolded
+          ? rest
+          : element("details",
+                    element("summary", numberText(count) + " notes on decisions and alias sets") +
+                        rest);
 }
 
 std::vector<bool> HtmlListing::shownLines() const {

@@ -2,15 +2,11 @@
 #pragma once
 
 #include "core/export/AnnotatedIr.h"
+#include "core/export/Html.h"
 
 #include <set>
 
 namespace bufscope {
-
-/// Safe in an element and in a quoted attribute.
-std::string htmlText(std::string_view text);
-/// `content` is HTML already.
-std::string htmlLink(const std::string &anchor, const std::string &content);
 
 class HtmlListing {
 public:
@@ -22,6 +18,8 @@ public:
   std::string anchorOf(const OpInfo &op);
   /// `style` is a class of the report's style sheet, and `content` is HTML.
   void addNote(const OpInfo &op, const char *style, const std::string &content);
+  /// Plain texts by topic. Where there are many, all but the conflicts are folded.
+  void addNotes(const OpInfo &op, const OpNotes::mapped_type &topics);
   /// Of a very long listing, only the lines around anchors.
   std::string html() const;
 

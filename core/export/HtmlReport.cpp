@@ -5,7 +5,6 @@
 #include "core/explain/Words.h"
 #include "core/export/HtmlListing.h"
 #include "core/export/HtmlStyle.h"
-#include "core/export/Pictures.h"
 #include "core/export/Reproduce.h"
 #include "core/graph/MemoryGraphs.h"
 
@@ -19,37 +18,6 @@ constexpr std::size_t mostRepeats = 24;
 constexpr int mostGraphs = 12;
 constexpr std::size_t mostTimelines = 6;
 constexpr std::size_t mostAlive = 12;
-
-std::string element(const std::string &tag, const std::string &content,
-                    const std::string &attributes = {}) {
-  return "<" + tag + (attributes.empty() ? "" : " " + attributes) + ">" + content + "</" + tag +
-         ">";
-}
-
-std::string aside(const std::string &text) {
-  return element("p", htmlText(text), R"(class="faint")");
-}
-
-/// As an image, so that its ids and styles stay its own.
-std::string figure(const Picture &picture) {
-  // Wider ones scroll, since their text could not be read if they were shrunk to fit.
-  constexpr int widestFitted = 1500;
-  const QByteArray svg = QByteArray::fromStdString(toSvg(picture)).toBase64();
-  return element("figure",
-                 "<img width=\"" + std::to_string(picture.size.width()) + "\" height=\"" +
-                     std::to_string(picture.size.height()) + "\" alt=\"" + htmlText(picture.title) +
-                     "\" src=\"data:image/svg+xml;base64," + svg.toStdString() + "\">",
-                 picture.size.width() > widestFitted ? R"(class="wide")" : "");
-}
-
-/// A report is worth having without one of its pictures.
-std::string graphFigure(const std::string &title, Graph graph, bool isOpen) {
-  Result<Drawing> drawing = layOut(std::move(graph));
-  return element("details",
-                 element("summary", title) + (drawing ? figure(pictureOf(std::move(*drawing)))
-                                                      : aside(drawing.error().message)),
-                 isOpen ? "open" : "");
-}
 
 class Writer {
 public:
@@ -145,7 +113,7 @@ private:
     if (leftOut > 0)
       html +=
           aside(numberText(static_cast<std::int64_t>(leftOut)) + " smaller findings are left out.");
-    return html.empty() ? aside("There is no alloc, no copy and no error.") : html;
+    return (html.empty() ? aside("There is no alloc, no copy and no error.") : html) + firstGraph();
   }
 
   static const Ref &placeOf(const Finding &finding) {
@@ -201,9 +169,17 @@ private:
 
   void noteDecisions() {
     for (const auto &[op, topics] : decisionNotes(facts, input.listing()))
-      for (const auto &[topic, texts] : topics)
-        for (const std::string &text : texts)
-          input.addNote(input.listing().ops[op], topic.c_str(), htmlText(text));
+      input.addNotes(input.listing().ops[op], topics);
+  }
+
+  /// For a run in which no finding has a graph of its own, as in IREE's stream phase.
+  std::string firstGraph() const {
+    const auto all = decisionsFor(facts, facts.run().decidingStepFor(StepId(0)));
+    if (graphs > 0 || !all || all->empty() || all->front()->analysis().decisions.empty())
+      return {};
+    const Decisions &decisions = *all->front();
+    return graphFigure("Alias graph at " + htmlText(stepText(run.steps[decisions.analysis().step])),
+                       buildAliasGraph(decisions, {}), /*isOpen=*/true);
   }
 
   std::string timeline(const FunctionPlan &function) {

@@ -49,6 +49,7 @@ th:nth-child(2), td:nth-child(2) { text-align: left; white-space: pre-wrap; }
 .ir p { font-family: system-ui, sans-serif; margin: 1px 8px 2px 0; padding-left: 8px; text-indent: 0;
   border-left: 3px solid var(--rule); color: var(--faint); }
 .ir p.copy, .ir p.clone, .ir p.warning, .ir p.conflicts { border-color: var(--caution); color: var(--ink); }
+.ir details { font-family: system-ui, sans-serif; text-indent: 0; }
 .ir p.error { border-color: var(--alarm); color: var(--alarm); }
 )";
 

@@ -48,8 +48,8 @@ std::vector<OpId> byDistance(const Listing &listing, const std::vector<OpId> &se
     seen[op.index()] = true;
   };
   std::ranges::for_each(seeds, reach);
-  for (std::size_t next = 0; next < order.size(); ++next)
-    std::ranges::for_each(links[order[next]], reach);
+  for (std::size_t next = 0; next < order.size();)
+    std::ranges::for_each(links[order[next++]], reach);
   return order;
 }
 

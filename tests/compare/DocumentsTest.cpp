@@ -48,7 +48,7 @@ private Q_SLOTS:
     QTest::newRow("crash") << readAll(casePath("out-params-duplicate-crash"))
                            << "promoteBufferResultsToOutParams" << 2;
     QTest::newRow("dynamic") << dynamicCopy << "heap peak unknown" << 3;
-    QTest::newRow("iree") << readAll(casePath("iree/old-value-read-later")) << "stream.cmd.copy"
+    QTest::newRow("iree") << readAll(casePath("iree/old-value-read-later")) << "Alias graph at step"
                           << 3;
     QTest::newRow("long") << QByteArray(dynamicCopy)
                                  .replace("  %old",

@@ -23,7 +23,7 @@ inline QJsonArray listOf(const Output &output, const char *field) {
 /// The given fields of each object, with spaces between the fields and commas between the objects.
 inline QString fieldsOf(const QJsonArray &objects, const QStringList &fields) {
   QStringList all;
-  for (const QJsonValue &object : objects) {
+  for (const QJsonValue object : objects) {
     QStringList own;
     for (const QString &field : fields)
       own << (object[field].isNull() ? "null" : object[field].toVariant().toString());
