@@ -42,6 +42,8 @@ struct Command {
   bool reportsFaults = false;
   /// Refuses bad options before any work is done.
   Result<Done> (*check)(const QCommandLineParser &) = nullptr;
+  /// It takes `A [B]`. The last of them is the one that is run for it.
+  bool takesTwoFiles = false;
 };
 
 void printTo(std::FILE *stream, std::string_view text);

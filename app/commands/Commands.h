@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/Invocation.h"
+#include "core/explain/Findings.h"
 
 namespace bufscope {
 
@@ -14,6 +15,11 @@ Command memoryCommand();
 Command conversionCommand();
 Command exportCommand();
 Command runFunctionCommand();
+Command diffCommand();
+Command checkCommand();
+Command reduceCommand();
+/// As `explain` tells of a finding and its repeats.
+std::string groupText(const Facts &facts, const Report &report, const FindingGroup &group);
 /// For `run --list-devices`, which takes no file.
 std::string devicesText();
 

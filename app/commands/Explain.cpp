@@ -21,6 +21,8 @@ std::string repeatsText(const Report &report, const FindingGroup &group) {
   return wrapped(text + (group.members.size() > shownLines + 1 ? ", ..." : "."), 4);
 }
 
+} // namespace
+
 std::string groupText(const Facts &facts, const Report &report, const FindingGroup &group) {
   const Finding &finding = report.findings[group.members.front()];
   const Source &source = facts.source();
@@ -40,6 +42,8 @@ std::string groupText(const Facts &facts, const Report &report, const FindingGro
         text += "note: " + note.message + "\n";
   return group.members.size() > 1 ? text + repeatsText(report, group) : text;
 }
+
+namespace {
 
 std::string allocationTable(const Report &report, const Run &run) {
   TextTable table({"kind", ">bytes", "value", "function", ">line", "made by", "cause"});

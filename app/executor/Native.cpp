@@ -205,7 +205,8 @@ Result<std::string> link(StringRef object) {
 Result<EntryPoint> compileForHost(mlir::Operation *module, const Signature &entry) {
   BUFSCOPE_TRY(host, hostMachine());
   BUFSCOPE_TRY(machine, resultOf(host.createTargetMachine()));
-  for (const char *library : {"libmlir_runner_utils.so", "libmlir_c_runner_utils.so"})
+  // The names without a version come only with the development package.
+  for (const char *library : {"libmlir_runner_utils.so.22.1", "libmlir_c_runner_utils.so.22.1"})
     sys::DynamicLibrary::LoadLibraryPermanently(
         (std::string(BUFSCOPE_LLVM_LIBRARIES "/") + library).c_str());
 

@@ -11,6 +11,7 @@
 #include "core/engine/ir/Printer.h"
 #include "core/engine/load/Registry.h"
 #include "core/engine/memory/Lifetimes.h"
+#include "core/engine/reduce/Cuts.h"
 
 namespace bufscope {
 
@@ -103,6 +104,15 @@ Result<MemoryFacts> Answers::find(const MemoryQuery &query) const {
 Result<Conversion> Answers::find(const ConversionQuery & /*query*/) {
   Inquiry scope = inquiry();
   return outside ? outside->convert(scope) : noConversion();
+}
+
+Result<Remainder> Answers::find(const CutQuery &query) const {
+  BUFSCOPE_TRY(input, history.state(StateId(0)));
+  SourceTable names = input->source();
+  BUFSCOPE_TRY(rest, applyCuts(history.ir(StateId(0))->get(), query, names));
+  BUFSCOPE_TRY(listing, outside ? outside->list(rest, names)
+                                : printListing(State({}, rest, names), {.withWeights = true}));
+  return Remainder{std::move(listing)};
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

@@ -20,6 +20,8 @@ class Outside {
 public:
   virtual ~Outside() = default;
   virtual Result<RawText> print(const ListingQuery &query) = 0;
+  /// For IR that is not among the recorded states.
+  virtual Result<Listing> list(const SharedOp &root, const SourceTable &names) = 0;
   virtual Result<Analysis> analyze(const State &before, const Step &step) = 0;
   virtual Result<Conversion> convert(Inquiry & /*inquiry*/) { return noConversion(); }
 };
@@ -47,6 +49,7 @@ private:
   Result<AliasChain> find(const ChainQuery &query) const;
   Result<MemoryFacts> find(const MemoryQuery &query) const;
   Result<Conversion> find(const ConversionQuery &query);
+  Result<Remainder> find(const CutQuery &query) const;
   static Result<PassCatalog> find(const CatalogQuery &query);
 
   const History &history;

@@ -34,12 +34,12 @@ struct Matchable {
   std::vector<Token> tokens;
   std::vector<int> lines;
 
-  Matchable(const std::vector<Token> &own, const std::vector<Token> &other, int firstLine) {
+  Matchable(const std::vector<Token> &own, const std::vector<Token> &other) {
     const std::unordered_set<Token> wanted(other.begin(), other.end());
     for (std::size_t index = 0; index < own.size(); ++index)
       if (wanted.contains(own[index])) {
         tokens.push_back(own[index]);
-        lines.push_back(firstLine + static_cast<int>(index));
+        lines.push_back(static_cast<int>(index));
       }
   }
 };
@@ -55,25 +55,20 @@ LineRange linesOf(const Listing &listing, std::string_view name) {
   return {listing.ops[function].firstLine, listing.ops[function].lastLine + 1};
 }
 
-std::vector<DiffRow> diffListings(const Listing &before, const Listing &after,
-                                  std::string_view function) {
-  const LineRange left = linesOf(before, function);
-  const LineRange right = linesOf(after, function);
-  const std::vector<Token> leftTokens = tokensOf(before, left);
-  const std::vector<Token> rightTokens = tokensOf(after, right);
-  const Matchable old(leftTokens, rightTokens, left.first);
-  const Matchable fresh(rightTokens, leftTokens, right.first);
+std::vector<DiffRow> alignTokens(const std::vector<Token> &before,
+                                 const std::vector<Token> &after) {
+  const Matchable old(before, after);
+  const Matchable fresh(after, before);
   dtl::Diff<Token> diff(old.tokens, fresh.tokens);
   diff.compose();
 
   std::vector<DiffRow> rows;
-  int leftAt = left.first;
-  int rightAt = right.first;
+  int leftAt = 0;
+  int rightAt = 0;
   auto advanceTo = [&](int leftEnd, int rightEnd) {
     while (leftAt < leftEnd || rightAt < rightEnd) {
       DiffRow row{leftAt < leftEnd ? leftAt++ : -1, rightAt < rightEnd ? rightAt++ : -1};
-      row.same =
-          row.before >= 0 && row.after >= 0 && before.lines[row.before] == after.lines[row.after];
+      row.same = row.before >= 0 && row.after >= 0 && before[row.before] == after[row.after];
       rows.push_back(row);
     }
   };
@@ -87,7 +82,21 @@ std::vector<DiffRow> diffListings(const Listing &before, const Listing &after,
     oldIndex += edit.type == dtl::SES_ADD ? 0 : 1;
     freshIndex += edit.type == dtl::SES_DELETE ? 0 : 1;
   }
-  advanceTo(left.end, right.end);
+  advanceTo(static_cast<int>(before.size()), static_cast<int>(after.size()));
+  return rows;
+}
+
+std::vector<DiffRow> diffListings(const Listing &before, const Listing &after,
+                                  std::string_view function) {
+  const LineRange left = linesOf(before, function);
+  const LineRange right = linesOf(after, function);
+  std::vector<DiffRow> rows = alignTokens(tokensOf(before, left), tokensOf(after, right));
+  for (DiffRow &row : rows) {
+    row.before += row.before < 0 ? 0 : left.first;
+    row.after += row.after < 0 ? 0 : right.first;
+    row.same =
+        row.before >= 0 && row.after >= 0 && before.lines[row.before] == after.lines[row.after];
+  }
   return rows;
 }
 

@@ -21,6 +21,10 @@ struct DiffRow {
   bool operator==(const DiffRow &) const = default;
 };
 
+/// Lines up two sequences by index. A row is the `same` if its two tokens are.
+std::vector<DiffRow> alignTokens(const std::vector<std::size_t> &before,
+                                 const std::vector<std::size_t> &after);
+
 /// The lines of the function called `name`; all lines if `name` is empty.
 LineRange linesOf(const Listing &listing, std::string_view name);
 

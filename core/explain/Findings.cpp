@@ -176,6 +176,10 @@ std::string_view kindId(FindingKind kind) {
   return ids.at(static_cast<std::size_t>(kind));
 }
 
+std::string allocationText(AllocationKind kind, Bytes bytes, const Trips &trips) {
+  return std::string(kindId(kind)) + " of " + sizeText(bytes) + tripsText(trips);
+}
+
 Finding asFinding(const Hazard &hazard, const std::string &function) {
   return {.kind = hazard.isFault ? FindingKind::Warning : FindingKind::Note,
           .account = hazard.account,
@@ -188,8 +192,7 @@ Finding asFinding(const Hazard &hazard, const std::string &function) {
 
 std::string Finding::headline(const Run &run) const {
   if (allocation)
-    return std::string(kindId(kind)) + " of " + sizeText(allocation->bytes) +
-           tripsText(allocation->trips);
+    return allocationText(allocation->kind, allocation->bytes, allocation->trips);
   if (!title.empty())
     return title;
   return faultText(run.steps[step], message);

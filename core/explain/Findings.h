@@ -9,6 +9,9 @@ enum class FindingKind : std::uint8_t { Error, Warning, Alloc, Alloca, Copy, Clo
 
 std::string_view kindId(FindingKind kind);
 
+/// "copy of 336 B, 12 times".
+std::string allocationText(AllocationKind kind, Bytes bytes, const Trips &trips);
+
 struct Finding {
   FindingKind kind = FindingKind::Note;
   Account account;

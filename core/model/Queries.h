@@ -4,6 +4,7 @@
 #include "core/model/Allocation.h"
 #include "core/model/Analysis.h"
 #include "core/model/Conversion.h"
+#include "core/model/Cut.h"
 #include "core/model/Evidence.h"
 #include "core/model/Listing.h"
 #include "core/model/Memory.h"
@@ -104,7 +105,7 @@ struct CatalogQuery {
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
                            BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, ConversionQuery,
-                           CatalogQuery>;
+                           CatalogQuery, CutQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

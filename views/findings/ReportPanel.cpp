@@ -66,6 +66,11 @@ void ReportPanel::describeFinding(const Finding &finding) {
   for (const Diagnostic &note : run().steps[finding.step].diagnostics)
     if (!finding.allocation && note.severity == Severity::Note)
       details().aside(qt(note.message));
+  const Shared<Finding> held(shown, &finding);
+  if (finding.knowsMaker && !run().isFromDumps())
+    details().item(tr("Reduce to a small module"),
+                   [this, held, step = shown->step] { Q_EMIT reductionWanted(held, step); });
+  Q_EMIT findingShown(held, shown->step);
 }
 
 void ReportPanel::goToCause(const Finding &finding) {

@@ -14,6 +14,11 @@ public:
   ReportPanel(Session &session, Selection &selection, const QString &name,
               const QStringList &titles, RowMaker makeRows);
 
+Q_SIGNALS:
+  /// `finding` is in the report on `step`.
+  void findingShown(const bufscope::Shared<bufscope::Finding> &finding, bufscope::StepId step);
+  void reductionWanted(const bufscope::Shared<bufscope::Finding> &finding, bufscope::StepId step);
+
 protected:
   void refresh() override;
   void reset() override;

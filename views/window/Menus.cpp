@@ -42,6 +42,7 @@ Menus::Menus(QMainWindow &window, Session &session, Selection &selection, Docume
   addFileMenu();
   addGoMenu();
   addStepMenu();
+  addCompareMenu();
   addViewMenu();
   addChoosers();
   connect(&selection, &Selection::changed, this, &Menus::updateEnabled);
@@ -174,6 +175,12 @@ void Menus::addExports(QMenu *menu) {
   add(
       menu, tr("Export &JSON…"), {},
       [this] { exporter.ask(tr("Export JSON"), {}, {Format::Json}); }, hasEnded);
+  add(
+      menu, tr("Export &HTML report…"), {},
+      [this] {
+        exporter.ask(tr("Export report"), {.memory = panels.memory().options()}, {Format::Html});
+      },
+      hasEnded);
   QMenu *pictures = menu->addMenu(tr("Export p&icture"));
   const std::vector<Format> graphFormats = {Format::Svg, Format::Png, Format::Dot};
   const std::vector<Format> plotFormats = {Format::Svg, Format::Png};
@@ -326,7 +333,7 @@ void Menus::addViewMenu() {
     const QKeySequence keys(QString(isMain        ? "Ctrl+%1"
                                     : number <= 8 ? "Alt+%1"
                                                   : "Ctrl+Alt+%1")
-                                .arg(number <= 8 ? number : number - 8));
+                                .arg(isMain || number <= 8 ? number : number - 8));
     add(
         menu, panel->windowTitle(), keys,
         [this, panel] {

@@ -40,6 +40,7 @@ private:
   ExportRequest requestFor(Subject subject) const;
   void addStepMenu();
   void addGoMenu();
+  void addCompareMenu();
   void addViewMenu();
   void addChoosers();
   void fillChoosers();

@@ -4,6 +4,7 @@
 #include "views/code/DiffPanel.h"
 #include "views/code/IrPanel.h"
 #include "views/code/SourcePanel.h"
+#include "views/compare/ComparePanel.h"
 #include "views/decisions/DecisionsPanel.h"
 #include "views/findings/AllocationsPanel.h"
 #include "views/findings/ContractsPanel.h"
@@ -33,7 +34,7 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
          new SourcePanel(session, selection), new AliasPanel(session, selection),
          new ReusePanel(session, selection, memory()),
          new LivenessPanel(session, selection, memory()), new RunPanel(session, selection),
-         new ConversionPanel(session, selection)});
+         new ComparePanel(session, selection, memory()), new ConversionPanel(session, selection)});
   const auto offerConversion = [this, &session] {
     mainViews()->setTabVisible(mainViews()->indexOf(get<ConversionPanel>()),
                                session.run().tool.version.starts_with("IREE"));
