@@ -22,6 +22,7 @@ target_precompile_headers(test-header PRIVATE ${headers})
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
 bufscope_test_program(bufscope-bench ${benchmarks})
 bufscope_test_program(bufscope-screenshots tools/Screenshots.cpp)
+bufscope_test_program(bufscope-generate tools/Generate.cpp)
 
 # Each *Test.cpp is a Qt Test program. Those in full/ are slow, and run only in the full preset.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *Test.cpp)
