@@ -28,6 +28,14 @@ Error tooLarge(const QString &name) {
   return {name.toStdString() + " is larger than 4 GiB, which is bufscope's limit"};
 }
 
+Result<std::shared_ptr<const Source>> withCode(Result<std::shared_ptr<const Source>> source) {
+  if (source && std::ranges::none_of((*source)->chunks(), &Chunk::hasCode))
+    return Error{
+        (*source)->name().toStdString() +
+        ((*source)->bytes().empty() ? " is empty" : " has no IR, only comments or blank lines")};
+  return source;
+}
+
 } // namespace
 
 Result<std::shared_ptr<const Source>> Source::read(const QString &path) {
@@ -39,7 +47,7 @@ Result<std::shared_ptr<const Source>> Source::read(const QString &path) {
     return Error{"cannot open " + path.toStdString() + ": " + file.errorString().toStdString()};
   if (file.size() > largestFile)
     return tooLarge(path);
-  return isStandardInput ? copyOf(file, {}, "<stdin>") : copyOf(file, path, path);
+  return withCode(isStandardInput ? copyOf(file, {}, "<stdin>") : copyOf(file, path, path));
 }
 
 Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes,
@@ -47,7 +55,16 @@ Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes,
   QBuffer buffer;
   buffer.setData(bytes);
   buffer.open(QIODevice::ReadOnly);
-  return copyOf(buffer, {}, name);
+  return withCode(copyOf(buffer, {}, name));
+}
+
+Result<std::shared_ptr<const Source>> Source::edited(std::string_view bytes,
+                                                     const QString &newPath) const {
+  QBuffer buffer;
+  buffer.setData(QByteArray::fromRawData(bytes.data(), std::ssize(bytes)));
+  buffer.open(QIODevice::ReadOnly);
+  return newPath.isEmpty() ? copyOf(buffer, filePath, displayName)
+                           : copyOf(buffer, newPath, newPath);
 }
 
 Result<std::shared_ptr<const Source>> Source::copyOf(QIODevice &from, const QString &path,
@@ -117,9 +134,6 @@ Result<Done> Source::index() {
       chunk.title = firstSymbol(code);
   }
   shownLines = Lines(std::move(shown));
-  if (std::ranges::none_of(parts, &Chunk::hasCode))
-    return Error{name +
-                 (content.empty() ? " is empty" : " has no IR, only comments or blank lines")};
   return Done{};
 }
 
@@ -132,7 +146,7 @@ int Source::defaultChunk(std::string_view function) const {
   });
   if (found == parts.end())
     found = std::ranges::find_if(parts, &Chunk::hasCode);
-  return static_cast<int>(found - parts.begin());
+  return found == parts.end() ? 0 : static_cast<int>(found - parts.begin());
 }
 
 Input Source::input(int chunk) const {

@@ -31,6 +31,9 @@ public:
   /// `name` is for messages only.
   static Result<std::shared_ptr<const Source>> fromBytes(const QByteArray &bytes,
                                                          const QString &name);
+  /// The same file with other content, which is not written anywhere. It may have no code.
+  Result<std::shared_ptr<const Source>> edited(std::string_view bytes,
+                                               const QString &newPath = {}) const;
 
   /// Empty unless it was read from a file.
   const QString &path() const { return filePath; }

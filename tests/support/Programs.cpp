@@ -9,7 +9,7 @@ namespace {
 
 class RandomWriter {
 public:
-  explicit RandomWriter(unsigned seed) : random(seed) {}
+  RandomWriter(unsigned seed, bool hasTraps) : random(seed), hasTraps(hasTraps) {}
 
   QString write(int count) {
     text = "func.func @f(%a: T, %b: T {bufferization.writable = false}, %s: f32, %i: index, %p: "
@@ -17,8 +17,13 @@ public:
            "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n%c3 = arith.constant 3 "
            ": index\n"
            "%k = arith.constant dense<2.0> : T\n";
+    if (hasTraps)
+      text += "%c2 = arith.constant 2 : index\n%c4 = arith.constant 4 : index\n"
+              "%c5 = arith.constant 5 : index\n%m = memref.alloca() : memref<index>\n"
+              "memref.store %c1, %m[] : memref<index>\n%blank = tensor.empty() : T\n"
+              "%shared = linalg.fill ins(%s : f32) outs(%blank : T) -> T\n";
     while (serial < count)
-      addOp();
+      hasTraps &&random() % 2 == 0 ? addTrap() : addOp();
     text += QString("return %1, %2, %3 : T, T, f32\n}\n")
                 .arg(tensors.back(), pick(tensors), scalars.back());
     return text.replace("T", "tensor<8xf32>").replace("H", "tensor<4xf32>");
@@ -80,7 +85,62 @@ private:
     }
   }
 
+  /// Each comes in a form that a fix may rewrite, and in one that only looks so.
+  void addTrap() {
+    const QString x = pick(tensors);
+    const QString y = pick(tensors);
+    const bool isFixable = random() % 2 == 0;
+    auto squared = [&](const QString &half) {
+      return emit("linalg.mul ins(" + half + ", " + half + " : H, H) outs(" + half + " : H) -> H");
+    };
+    auto insert = [&](const QString &half, const QString &offset) {
+      tensors << emit("tensor.insert_slice " + half + " into " + x + "[" + offset +
+                      "] [4] [1] : H into T");
+    };
+    switch (random() % 6) {
+    case 0:
+      tensors << emit("linalg.generic {indexing_maps = [affine_map<(d) -> (" +
+                      QString(isFixable ? "d" : "7 - d") +
+                      ")>, affine_map<(d) -> (d)>], iterator_types = [\"parallel\"]} ins(" + x +
+                      " : T) outs(" + QStringList{"%k", "%shared", y}[random() % 3] +
+                      " : T) {\n^bb0(%in: f32, %out: f32):\n%sum = arith.subf %out, %in : f32\n"
+                      "linalg.yield %sum : f32\n} -> T");
+      break;
+    case 1:
+      tensors << emit("scf.for %j = %c0 to %c5 step " + QString(isFixable ? "%c4" : "%c2") +
+                      " iter_args(%acc = " + x + ") -> T {\n%tile = tensor.extract_slice " + x +
+                      "[%j] [4] [1] : T to H\n%twice = linalg.add ins(%tile, %tile : H, H) "
+                      "outs(%tile : H) -> H\n%next = tensor.insert_slice %twice into %acc[%j] [4] "
+                      "[1] : H into T\nscf.yield %next : T\n}");
+      break;
+    case 2: {
+      const QString from = emit("arith.minui %i, %c3 : index");
+      const QString half =
+          squared(emit("tensor.extract_slice " + x + "[" + from + "] [4] [1] : T to H"));
+      insert(half, emit(isFixable ? "arith.minui %c3, %i : index" : "arith.maxui %c3, %i : index"));
+      break;
+    }
+    case 3: {
+      const QString half =
+          emit("linalg.fill ins(%s : f32) outs(" + emit("tensor.empty() : H") + " : H) -> H");
+      if (!isFixable)
+        text += "memref.store %c" + QString::number(random() % 5) + ", %m[] : memref<index>\n";
+      insert(half, emit("memref.load %m[] : memref<index>"));
+      break;
+    }
+    case 4:
+      tensors << emit("linalg.sub ins(" + x + ", " + y + " : T, T) outs(" +
+                      emit("tensor.empty() : T") + " : T) -> T");
+      break;
+    default:
+      tensors << emit("tensor.pad " +
+                      squared(emit("tensor.extract_slice " + x + "[1] [4] [1] : T to H")) +
+                      " low[1] high[3] {\n^bb0(%at: index):\ntensor.yield %s : f32\n} : H to T");
+    }
+  }
+
   std::mt19937 random;
+  bool hasTraps;
   QString text;
   QStringList tensors{"%k", "%b", "%a"};
   QStringList scalars{"%s"};
@@ -90,7 +150,11 @@ private:
 } // namespace
 
 QByteArray randomProgram(unsigned seed, int count) {
-  return RandomWriter(seed).write(count).toUtf8();
+  return RandomWriter(seed, /*hasTraps=*/false).write(count).toUtf8();
+}
+
+QByteArray fixableProgram(unsigned seed, int count) {
+  return RandomWriter(seed, /*hasTraps=*/true).write(count).toUtf8();
 }
 
 QByteArray insertChain(int length) {

@@ -8,6 +8,7 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QTextBoundaryFinder>
 
 namespace bufscope {
 namespace {
@@ -321,6 +322,26 @@ void CodeView::moveCaret(TextPoint point, bool extend) {
   Q_EMIT caretMoved(lineAt(cursor.row), cursor.column);
 }
 
+void CodeView::placeCaret(TextPoint point) {
+  moveCaret(point, /*extend=*/true);
+  anchor = cursor;
+  scrollSideways();
+}
+
+TextPoint CodeView::besideCaret(int direction, bool byWord) const {
+  const QString text = textAt(cursor.row);
+  QTextBoundaryFinder finder(byWord ? QTextBoundaryFinder::Word : QTextBoundaryFinder::Grapheme,
+                             text);
+  finder.setPosition(cursor.column);
+  const auto column = direction < 0 ? finder.toPreviousBoundary() : finder.toNextBoundary();
+  if (column >= 0)
+    return {cursor.row, static_cast<int>(column)};
+  const int row = cursor.row + direction;
+  if (row < 0 || row >= rowCount())
+    return cursor;
+  return {row, direction < 0 ? std::numeric_limits<int>::max() : 0};
+}
+
 void CodeView::mousePressEvent(QMouseEvent *event) {
   if (event->button() == Qt::LeftButton || (event->button() == Qt::RightButton && anchor == cursor))
     moveCaret(pointAt(event->pos()), event->modifiers().testFlag(Qt::ShiftModifier));
@@ -347,8 +368,8 @@ void CodeView::keyPressEvent(QKeyEvent *event) {
   const auto [row, column] = cursor;
   const std::map<int, TextPoint> targets = {{Qt::Key_Up, {row - 1, column}},
                                             {Qt::Key_Down, {row + 1, column}},
-                                            {Qt::Key_Left, {row, column - 1}},
-                                            {Qt::Key_Right, {row, column + 1}},
+                                            {Qt::Key_Left, besideCaret(-1, isFar)},
+                                            {Qt::Key_Right, besideCaret(1, isFar)},
                                             {Qt::Key_PageUp, {row - visibleRows(), column}},
                                             {Qt::Key_PageDown, {row + visibleRows(), column}},
                                             {Qt::Key_Home, {isFar ? 0 : row, 0}},

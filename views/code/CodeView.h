@@ -1,4 +1,4 @@
-// A read-only view of MLIR text. It lays out only the lines on screen, so showing a text takes the
+// A view of MLIR text. It lays out only the lines on screen, so showing a text takes the
 // same time whatever its size, which QPlainTextEdit cannot offer.
 #pragma once
 
@@ -83,6 +83,13 @@ protected:
   void mouseDoubleClickEvent(QMouseEvent *event) override;
   void keyPressEvent(QKeyEvent *event) override;
 
+  /// The earlier end first. Both are the caret if nothing is selected.
+  std::pair<TextPoint, TextPoint> selectedRange() const { return std::minmax(anchor, cursor); }
+  /// With no selection, the line of the caret.
+  QString selectedText() const;
+  /// Scrolls no further than it must, and tells nobody.
+  void placeCaret(TextPoint point);
+
 private:
   double characterWidth() const;
   int lineHeight() const;
@@ -108,6 +115,8 @@ private:
   double textLeft() const { return gutterWidth() + 4; }
   TextPoint pointAt(QPoint pixel) const;
   void moveCaret(TextPoint point, bool extend);
+  /// One character or one word to the left or right of the caret.
+  TextPoint besideCaret(int direction, bool byWord) const;
   void scrollSideways();
   void updateRanges();
   int paintRow(QPainter &painter, int row, int top, const Colours &colours);
@@ -115,7 +124,6 @@ private:
                   const LineDecor &decor, const Colours &colours) const;
   void paintMargins(QPainter &painter, QRectF band, const LineDecor &decor,
                     const Colours &colours) const;
-  QString selectedText() const;
 
   std::shared_ptr<const Lines> lines;
   std::vector<int> rows;

@@ -1,0 +1,96 @@
+#include "core/fixes/Cost.h"
+
+#include "core/explain/MemorySentences.h"
+
+namespace bufscope {
+namespace {
+
+/// Stand-ins for what is known only at run time.
+constexpr std::int64_t guessedExtent = 64;
+constexpr std::int64_t guessedBytes = 4096;
+
+void raise(Bytes &most, Bytes other) { most = most && other ? std::max(most, other) : Bytes(); }
+
+void addArguments(const FunctionPlan &plan, const FunctionPlan &guessed, const Arities &arities,
+                  Cost &cost) {
+  const FunctionMemory &function = plan.facts();
+  const auto arity = arities.find(function.name);
+  Bytes added = 0;
+  for (const BufferId id : function.buffers.ids()) {
+    const Buffer &buffer = plan[id];
+    if (buffer.storage != Storage::Argument || arity == arities.end())
+      continue;
+    if (std::cmp_greater_equal(buffer.argumentIndex, arity->second)) {
+      added = added && plan.size(id) ? Bytes(*added + *plan.size(id)) : Bytes();
+      cost.memory += static_cast<double>(guessed.size(id).value_or(guessedBytes));
+      // The caller has to allocate it.
+      ++cost.allocsPerCall;
+    } else if (std::ranges::any_of(buffer.accesses, &Access::writes)) {
+      cost.writtenArguments.insert(buffer.at.label + " of @" + function.name);
+    }
+  }
+  raise(cost.outParameterBytes, added);
+}
+
+} // namespace
+
+Result<Cost> measureCost(const Facts &facts, const Arities &arities, const std::string &function) {
+  const Run &run = facts.run();
+  if (run.status != Status::Ok)
+    return Error{"the pipeline did not finish"};
+  const StateId state = facts.step(run.findingsStep()).after;
+  BUFSCOPE_TRY(allocations, facts.get(AllocationsQuery{state}));
+  BUFSCOPE_TRY(plan, planMemory(facts, state, {}, Detail::PeaksOnly));
+  MemoryOptions guesses;
+  for (const std::string &symbol : plan->symbols())
+    guesses.bindings[symbol] = guessedExtent;
+  BUFSCOPE_TRY(guessed, guesses.bindings.empty()
+                            ? Result(plan)
+                            : planMemory(facts, state, guesses, Detail::PeaksOnly));
+
+  Cost cost{.peakBytes = plan->heapPeak(function), .stackBytes = 0, .outParameterBytes = 0};
+  for (const Allocation &item : allocations->items) {
+    if (!function.empty() && item.function != function)
+      continue;
+    cost.totals += totalsOf(item.kind, item.bytes);
+    const double trips =
+        static_cast<double>(item.trips.known) * (item.trips.open ? guessedExtent : 1);
+    if (movesBytes(item.kind))
+      cost.copiedPerCall += trips * static_cast<double>(item.bytes.value_or(guessedBytes));
+    if (item.kind != AllocationKind::Copy)
+      cost.allocsPerCall += trips;
+  }
+  for (std::size_t index = 0; index < plan->functions().size(); ++index) {
+    const FunctionPlan &one = plan->functions()[index];
+    const FunctionPlan &sized = guessed->functions()[index];
+    if (!function.empty() && one.facts().name != function)
+      continue;
+    if (arities.contains(one.facts().name))
+      cost.functions.insert(one.facts().name);
+    raise(cost.stackBytes, one.peak(Storage::Stack));
+    cost.memory += static_cast<double>(sized.knownPeak(Storage::Heap)) +
+                   static_cast<double>(sized.knownPeak(Storage::Stack));
+    addArguments(one, sized, arities, cost);
+    const bool leaksAreFaults = expectsFrees(one, run, state);
+    for (const Hazard &hazard : findHazards(one, plan->options(), run, state))
+      if (hazard.isFault && (leaksAreFaults || hazard.account.cause != "never-freed"))
+        cost.faults.insert(hazard.account.cause);
+  }
+  return cost;
+}
+
+Worth worthOf(const std::optional<Cost> &before, const Cost &after) {
+  if (!before)
+    return Worth::Gain;
+  // A private function that nothing calls can be erased, and then costs nothing.
+  if (!std::ranges::includes(before->faults, after.faults) ||
+      !std::ranges::includes(after.functions, before->functions))
+    return Worth::None;
+  const bool costsMore =
+      after.copiedPerCall > before->copiedPerCall || after.memory > before->memory;
+  if (after.rank() < before->rank())
+    return costsMore && after.faults == before->faults ? Worth::TradeOff : Worth::Gain;
+  return after.copiedPerCall < before->copiedPerCall ? Worth::TradeOff : Worth::None;
+}
+
+} // namespace bufscope

@@ -1,0 +1,278 @@
+#include "core/fixes/Proofs.h"
+
+#include "core/execute/Execution.h"
+#include "core/explain/Words.h"
+
+#include <QtConcurrentMap>
+
+namespace bufscope {
+namespace {
+
+/// Public functions, and those that no other calls.
+std::vector<std::string> entriesOf(const Listing &input) {
+  std::string calls;
+  for (const OpInfo &op : input.ops)
+    if (op.name.ends_with(".call"))
+      calls += input.lines[op.firstLine];
+  std::vector<std::string> names;
+  for (const OpId id : input.ops.ids()) {
+    const OpInfo &op = input.ops[id];
+    if (op.function != id || op.end == OpId(id.index() + 1))
+      continue;
+    const std::string name = input.functionName(id);
+    const std::string_view line = input.lines[op.firstLine];
+    if (!line.substr(0, line.find('@')).ends_with("private ") ||
+        calls.find("@" + name + "(") == std::string::npos)
+      names.push_back(name);
+  }
+  return names;
+}
+
+/// Random integers are 0 or 1, with which loops hardly run. So scalars get several values in turn,
+/// of which the last is for where the others are out of bounds.
+std::vector<InputRequest> inputsFor(const Signature &entry) {
+  std::vector<InputRequest> requests = {{.seed = 0}, {.seed = 1}, {.seed = 2}};
+  int integers = 0;
+  for (const Parameter &parameter : entry.arguments) {
+    QStringList texts = {"random", "random", "random"};
+    if (parameter.kind == Parameter::Kind::Scalar && infoOf(parameter.type.element).isInteger()) {
+      const QString larger = QString::number(2 + (integers++ % 3));
+      texts = parameter.type.element == Element::I1 ? QStringList{"0", "1", "1"}
+                                                    : QStringList{"1", larger, "0"};
+    }
+    for (InputRequest &request : requests)
+      request.texts << texts.takeFirst();
+  }
+  requests.resize(integers > 0 ? requests.size() : 1);
+  return requests;
+}
+
+/// For each op of `edited`, the op of `original` that has its name, if only one has.
+Table<OpId, OpId> matchOps(const Listing &edited, const Listing &original) {
+  auto byName = [](const Listing &listing) {
+    std::map<std::array<std::string, 3>, OpId> ops;
+    for (const OpId id : listing.ops.ids()) {
+      const OpInfo &op = listing.ops[id];
+      const auto [entry, isNew] = ops.try_emplace(
+          {listing.functionName(id), op.name, op.label.starts_with('%') ? op.label : ""}, id);
+      entry->second = isNew ? id : OpId();
+    }
+    return ops;
+  };
+  auto theirs = byName(original);
+  Table<OpId, OpId> matches;
+  matches.resize(edited.ops.size());
+  for (const auto &[name, id] : byName(edited))
+    if (id)
+      matches[id] = theirs[name];
+  return matches;
+}
+
+/// A private function loses a result that is an argument, even if the call leaves that as it was.
+Result<Done> addUnchangedInputs(const Job &job, const Caller &caller, const Outcome &expected,
+                                Outcome &got) {
+  if (got.results.size() >= expected.results.size())
+    return Done{};
+  BUFSCOPE_TRY(file, Mapping::of(job.call.inputFile));
+  for (int index = 0; index < std::ssize(caller.source().arguments); ++index) {
+    const Stored &input = job.call.inputs.at(index);
+    if (caller.source().arguments[index].isTensor && !got.changed.contains(index) &&
+        std::ranges::any_of(expected.results, [&](const Array &result) {
+          return result.type.holdsSameAs(input.type);
+        }))
+      got.changed[index] = {input.type,
+                            std::string(file.bytes().substr(input.offset, input.type.bytes()))};
+  }
+  return Done{};
+}
+
+/// One function of the original, run on one set of inputs.
+struct Yardstick {
+  const Caller &caller;
+  const Reference &reference;
+  const InputRequest &inputs;
+
+  Result<Outcome> runInIree(const Facts &facts) const {
+    BUFSCOPE_TRY(device, deviceNamed("iree-cpu"));
+    BUFSCOPE_TRY(execution, execute(facts,
+                                    {.entry = caller.source().name,
+                                     .device = device,
+                                     .inputs = inputs,
+                                     .limits = caller.limits},
+                                    [](const std::string &) {}));
+    for (NamedArray &result : std::span(execution.outputs).first(execution.resultCount))
+      execution.outcome.results.push_back(std::move(result.array));
+    return std::move(execution.outcome);
+  }
+
+  Result<Outcome> run(const Facts &facts) const {
+    const StepId step = lastRunnableStep(facts.run());
+    if (facts.run().tool && step == StepId(0) && facts.run().lastStep() != step)
+      return runInIree(facts);
+    // A copy shares the inputs, which can be gigabytes. Out-parameters need new ones.
+    const StateId state = facts.step(step).after;
+    Caller own = caller;
+    own.facts = facts;
+    if (!own.jobFor(state)) {
+      BUFSCOPE_TRY(other, Caller::make(facts, state, caller.source().name, inputs, caller.limits));
+      own = std::move(other);
+    }
+    BUFSCOPE_TRY(job, own.jobFor(state));
+    const ListingQuery input{.state = StateId(0), .withWeights = true};
+    BUFSCOPE_TRY(edited, facts.get(input));
+    BUFSCOPE_TRY(original, caller.facts.get(input));
+    const Table<OpId, OpId> matches = matchOps(*edited, *original);
+    for (OpId &origin : job.origins)
+      origin = origin ? matches[origin] : origin;
+    reference.attach(job.call);
+    Outcome got = own.perform(job);
+    BUFSCOPE_TRY(added, addUnchangedInputs(job, own, reference.outcome(), got));
+    return got;
+  }
+};
+
+/// What is known of one candidate so far.
+struct Record {
+  const Facts *facts;
+  std::optional<Result<Outcome>> latest;
+  std::string difference;
+  std::set<std::string> executed;
+  /// Why a function could not be.
+  std::map<std::string, std::string> obstacles;
+  std::int64_t calls = 0;
+  std::int64_t values = 0;
+  bool isTelling = false;
+
+  std::string differenceFrom(const Reference &reference) const {
+    const Outcome &got = **latest;
+    if (const auto fault = std::ranges::find_if(got.faults, isError); fault != got.faults.end())
+      return "It runs into the fault " + std::string(faultId(fault->kind)) + ".";
+    const auto listing = facts->get(ListingQuery{
+        .state = facts->step(lastRunnableStep(facts->run())).after, .withWeights = true});
+    const std::vector<Disagreement> found =
+        listing ? reference.compare(got, **listing)
+                : std::vector{Disagreement{say(listing.error().message)}};
+    return found.empty() ? "" : found.front().text.plain();
+  }
+};
+
+/// Whether a wrong program would be likely to give something else.
+bool isTelling(const Outcome &expected) {
+  return !expected.changed.empty() || !expected.printed.empty() ||
+         std::ranges::any_of(expected.results, [](const Array &result) {
+           const Statistics statistics = statisticsOf(result);
+           return !statistics.isUniform() && statistics.nans == 0;
+         });
+}
+
+/// An error if the original cannot serve as a reference on these inputs.
+Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
+                       std::vector<Record> &records) {
+  const std::string &name = caller.source().name;
+  BUFSCOPE_TRY(reference, Reference::run(caller, {}));
+  const Outcome &expected = reference.outcome();
+  if (!expected.error.empty())
+    return Error{expected.error};
+  if (!expected.hasReturned || std::ranges::any_of(expected.faults, isError))
+    return Error{"the original itself runs into a fault on the inputs that were tried"};
+  QThreadPool cores;
+  QtConcurrent::blockingMap(&cores, records, [&](Record &record) {
+    if (record.difference.empty())
+      record.latest = Yardstick{caller, reference, inputs}.run(*record.facts);
+  });
+  bool hasRepeated = false;
+  for (Record &record : records) {
+    if (!record.difference.empty())
+      continue;
+    const Result<Outcome> &got = *record.latest;
+    if (!got || (!got->error.empty() && got->status != Status::Crashed)) {
+      record.obstacles[name] = got ? got->error : got.error().message;
+      continue;
+    }
+    if (!record.differenceFrom(reference).empty() && !std::exchange(hasRepeated, true) &&
+        !reference.repeat())
+      return Error{"two runs of the original do not agree"};
+    if (const std::string difference = record.differenceFrom(reference); !difference.empty())
+      record.difference = "In @" + name + ": " + difference;
+    record.executed.insert(name);
+    ++record.calls;
+    record.values += got->comparedValues;
+    record.isTelling |= got->comparedValues > 0 || isTelling(expected);
+  }
+  return Done{};
+}
+
+Result<Done> compareFunction(const Facts &original, const std::string &name, const Limits &limits,
+                             std::vector<Record> &records) {
+  BUFSCOPE_TRY(plain, Caller::make(original, StateId(0), name, {}, limits));
+  const std::vector<InputRequest> requests = inputsFor(plain.source());
+  if (requests.size() == 1)
+    return compareOn(plain, {}, records);
+  std::optional<Error> problem;
+  bool hasRun = false;
+  for (const InputRequest &inputs : requests) {
+    if (hasRun && &inputs == &requests.back())
+      break;
+    BUFSCOPE_TRY(caller, Caller::make(original, StateId(0), name, inputs, limits));
+    const Result<Done> compared = compareOn(caller, inputs, records);
+    hasRun |= static_cast<bool>(compared);
+    problem = compared ? problem : compared.error();
+  }
+  return hasRun ? Result(Done{}) : *problem;
+}
+
+Proof conclude(const Record &record) {
+  if (!record.difference.empty())
+    return {Proof::Outcome::Differs, record.difference};
+  const auto count = std::ssize(record.executed);
+  const std::string functions =
+      count == 1 ? "@" + *record.executed.begin() : counted(count, "function", "functions");
+  if (!record.obstacles.empty()) {
+    const auto &[name, why] = *record.obstacles.begin();
+    const auto others = std::ssize(record.obstacles) - 1;
+    return {Proof::Outcome::NotExecuted,
+            "@" + name + (others > 0 ? " and " + numberText(others) + " more" : "") +
+                " could not be run: " + why.substr(0, why.find('\n')) + "." +
+                (count > 0 ? " The results of " + functions + " are equal." : "")};
+  }
+  if (count == 0)
+    return {Proof::Outcome::NotExecuted, "there is no function with a body to run."};
+  return {Proof::Outcome::Equal,
+          "in " + counted(record.calls, "call", "calls") + " of " + functions + ", the results" +
+              (record.values > 0
+                   ? " and " + counted(record.values, "intermediate value", "intermediate values")
+                   : "") +
+              " equal the original's." +
+              (record.isTelling ? "" : " They are uniform, NaN or absent, which proves little.")};
+}
+
+} // namespace
+
+std::vector<Proof> prove(const Facts &original, const std::vector<Facts> &candidates,
+                         const std::string &function, const Limits &limits,
+                         const Progress &progress) {
+  std::vector<Record> records;
+  records.reserve(candidates.size());
+  for (const Facts &facts : candidates)
+    records.push_back({&facts});
+  const auto input = original.get(ListingQuery{.state = StateId(0)});
+  const QDeadlineTimer deadline(static_cast<qint64>(std::min(limits.seconds, 1e9) * 1000));
+  std::vector<std::string> entries = input ? entriesOf(**input) : std::vector<std::string>();
+  for (const std::string &name : function.empty() ? entries : std::vector{function}) {
+    if (std::ranges::none_of(records, [](const Record &r) { return r.difference.empty(); }))
+      break;
+    progress("executing @" + name);
+    const Result<Done> compared =
+        deadline.hasExpired() || *limits.cancelled
+            ? Error{"the time limit of " + timeText(limits.seconds) + " had passed"}
+            : compareFunction(original, name, limits, records);
+    for (Record &record : records)
+      if (!compared)
+        record.obstacles[name] = compared.error().message;
+  }
+  std::vector<Proof> proofs;
+  std::ranges::transform(records, std::back_inserter(proofs), conclude);
+  return proofs;
+}
+
+} // namespace bufscope
