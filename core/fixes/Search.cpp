@@ -8,7 +8,7 @@ namespace {
 /// Up to this many places of one rewrite are also tried one by one.
 constexpr std::size_t mostSinglePlaces = 4;
 /// Of the moves that gain nothing, this many are followed by a second one.
-constexpr int mostSideSteps = 3;
+constexpr std::size_t mostSideSteps = 3;
 /// How many errors, one behind the other, are repaired.
 constexpr int mostRepairs = 3;
 
@@ -114,15 +114,18 @@ std::optional<Candidate> Search::crossPlateau(const Candidate &base,
   std::vector<const Candidate *> sideSteps;
   std::set<std::size_t> seen{base.ending};
   for (const Candidate &candidate : tried) {
-    if (!candidate.cost || base.isBetterThan(candidate)) {
+    // A rewrite removes a cause, so what it costs may be the work of another one.
+    if (!candidate.cost || (!candidate.move.kind && base.isBetterThan(candidate))) {
       harmful.insert(candidate.move);
       continue;
     }
     if (!candidate.move.kind)
       together.tweaks.insert(candidate.move.tweaks.begin(), candidate.move.tweaks.end());
-    if (std::ssize(sideSteps) < mostSideSteps && seen.insert(candidate.ending).second)
+    if (seen.insert(candidate.ending).second)
       sideSteps.push_back(&candidate);
   }
+  std::ranges::stable_partition(sideSteps, [](const Candidate *c) { return c->move.kind.has_value(); });
+  sideSteps.resize(std::min(sideSteps.size(), mostSideSteps));
   if (std::optional<Candidate> all = attempt(base, together); all && all->isBetterThan(base))
     return all;
   for (const Candidate *side : sideSteps) {

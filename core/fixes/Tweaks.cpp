@@ -76,7 +76,15 @@ public:
           if (end == all.begin() || !isAmong(end[-1], {pass}))
             insert(all, end, pass);
         },
-        {"clean-up"});
+        {"merge-slices", "clean-up"});
+    add("merge-slices",
+        "Run cse after empty-tensor elimination, so that the slices that it makes become one with "
+        "those that are there.",
+        [](Stages &all) {
+          const auto end = bufferization(all);
+          if (end != all.end() && end != all.begin() && end[-1].name == "eliminate-empty-tensors")
+            insert(all, end, "cse");
+        });
     add("keep-empties-apart",
         "Run empty-tensor-to-alloc-tensor before cse, so that cse does not merge destinations.",
         [](Stages &all) {
@@ -302,7 +310,7 @@ std::vector<std::string> partnersOf(RewriteKind kind) {
   case RewriteKind::FreshDestination:
   case RewriteKind::MoveOffset:
   case RewriteKind::MoveReadAboveProducer:
-    return {"eliminate-empties", "clean-up"};
+    return {"eliminate-empties", "merge-slices", "clean-up"};
   case RewriteKind::SliceLoopArgument:
   case RewriteKind::UnifyOffsets:
     return {"clean-up"};

@@ -1,6 +1,7 @@
 // What the tests of fixes share.
 #pragma once
 
+#include "core/fixes/Edits.h"
 #include "core/fixes/Finder.h"
 #include "core/fixes/FixWords.h"
 #include "tests/execute/Running.h"
@@ -16,6 +17,20 @@ inline FixReport fixesFor(const QByteArray &text, FixRequest request = {}) {
   return must(withFacts(opened.session, [&](const Facts &facts) {
     return findFixes(facts, request, lab, [](const std::string &) {});
   }));
+}
+
+/// For each kind that is proposed, the source with all rewrites of that kind.
+inline std::map<RewriteKind, QByteArray> rewrittenTexts(Opened &opened) {
+  const Source &source = *opened.session.source();
+  const auto found = opened.get(RewritesQuery{source.input(0).path, opened.run().findingsStep(),
+                                              opened.run().faultyStep()});
+  std::map<RewriteKind, std::vector<const Rewrite *>> byKind;
+  for (const Rewrite &rewrite : found->items)
+    byKind[rewrite.kind].push_back(&rewrite);
+  std::map<RewriteKind, QByteArray> texts;
+  for (const auto &[kind, rewrites] : byKind)
+    texts[kind] = QByteArray::fromStdString(applyRewrites(source.bytes(), rewrites).bytes);
+  return texts;
 }
 
 inline QByteArray textOf(const Fix &fix) {

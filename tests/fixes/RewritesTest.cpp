@@ -1,7 +1,6 @@
 // The edits that are proposed, those that must not be, and the search and the proof around them.
 #include "tests/fixes/Fixing.h"
 
-#include "core/fixes/Edits.h"
 #include "core/fixes/Proofs.h"
 
 using namespace bufscope;
@@ -48,15 +47,7 @@ QByteArray rewritten(const QByteArray &text, RewriteKind kind) {
   Opened opened(text, withPipeline(std::string("eliminate-empty-tensors,") + bare));
   if (!opened.run().refusal.empty())
     qFatal("%s", opened.run().refusal.front().message.c_str());
-  const Source &source = *opened.session.source();
-  const auto found = opened.get(
-      RewritesQuery{source.input(0).path, opened.run().findingsStep(), opened.run().faultyStep()});
-  std::vector<const Rewrite *> chosen;
-  for (const Rewrite &rewrite : found->items)
-    if (rewrite.kind == kind)
-      chosen.push_back(&rewrite);
-  return chosen.empty() ? ""
-                        : QByteArray::fromStdString(applyRewrites(source.bytes(), chosen).bytes);
+  return rewrittenTexts(opened)[kind];
 }
 
 Proof proofOf(const QByteArray &original, const QByteArray &candidate) {

@@ -2,6 +2,7 @@
 #include "tests/fixes/Fixing.h"
 
 #include "core/session/Programs.h"
+#include "tests/support/Corpus.h"
 
 using namespace bufscope;
 using namespace bufscope::test;
@@ -44,6 +45,9 @@ Figures figuresIn(const QByteArray &ir) {
 
 class FixCorpusTest : public QObject {
   Q_OBJECT
+
+  static constexpr unsigned batch = 20;
+  std::map<std::string, int> seen;
 
 private Q_SLOTS:
   void cutsTheModels_data() {
@@ -100,10 +104,34 @@ private Q_SLOTS:
     QVERIFY(document["fixes"][0]["executed"].toBool() || !isExecutable);
   }
 
+  void everyRewriteOfTheCorpusIsValid() {
+    NEEDS_CORPUS();
+    int checked = 0;
+    for (const CorpusChunk &chunk : corpusChunks("mlir")) {
+      Opened opened(chunk.text, withPreset("placement"));
+      if (!opened.run().refusal.empty() || opened.run().status == Status::Crashed)
+        continue;
+      for (const auto &[kind, text] : rewrittenTexts(opened)) {
+        QVERIFY2(!normalized(text).isEmpty(), chunk.name.toUtf8() + "\n" + text);
+        ++checked;
+      }
+    }
+    qInfo("%d edited sources", checked);
+    QVERIFY(checked > 50);
+  }
+
+  /// In batches, since Qt Test gives each five minutes.
+  void noFixOfAGeneratedProgramChangesAResult_data() {
+    QTest::addColumn<unsigned>("first");
+    for (unsigned first = 100; first < 300; first += batch)
+      QTest::addRow("from seed %u", first) << first;
+  }
   void noFixOfAGeneratedProgramChangesAResult() {
-    std::map<std::string, int> seen;
-    for (unsigned seed = 100; seed < 300 && !QTest::currentTestFailed(); ++seed)
+    QFETCH(const unsigned, first);
+    for (unsigned seed = first; seed < first + batch && !QTest::currentTestFailed(); ++seed)
       checkGeneratedProgram(seed, seen);
+  }
+  void theGeneratedProgramsNeededEveryRewrite() {
     for (const auto &[id, count] : seen)
       qInfo("%s: %d", id.c_str(), count);
     for (const char *id :
