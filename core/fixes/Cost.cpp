@@ -11,22 +11,22 @@ constexpr std::int64_t guessedBytes = 4096;
 
 void raise(Bytes &most, Bytes other) { most = most && other ? std::max(most, other) : Bytes(); }
 
-void addArguments(const FunctionPlan &plan, const FunctionPlan &guessed, const Arities &arities,
-                  Cost &cost) {
+void addArguments(const FunctionPlan &plan, const FunctionPlan &guessed,
+                  const ArgumentNames &arguments, Cost &cost) {
   const FunctionMemory &function = plan.facts();
-  const auto arity = arities.find(function.name);
+  const auto names = arguments.find(function.name);
   Bytes added = 0;
   for (const BufferId id : function.buffers.ids()) {
     const Buffer &buffer = plan[id];
-    if (buffer.storage != Storage::Argument || arity == arities.end())
+    if (buffer.storage != Storage::Argument || names == arguments.end() || buffer.argumentIndex < 0)
       continue;
-    if (std::cmp_greater_equal(buffer.argumentIndex, arity->second)) {
+    if (std::cmp_greater_equal(buffer.argumentIndex, names->second.size())) {
       added = added && plan.size(id) ? Bytes(*added + *plan.size(id)) : Bytes();
       cost.memory += static_cast<double>(guessed.size(id).value_or(guessedBytes));
       // The caller has to allocate it.
       ++cost.allocsPerCall;
     } else if (std::ranges::any_of(buffer.accesses, &Access::writes)) {
-      cost.writtenArguments.insert(buffer.at.label + " of @" + function.name);
+      cost.writtenArguments.insert(names->second[buffer.argumentIndex] + " of @" + function.name);
     }
   }
   raise(cost.outParameterBytes, added);
@@ -34,7 +34,8 @@ void addArguments(const FunctionPlan &plan, const FunctionPlan &guessed, const A
 
 } // namespace
 
-Result<Cost> measureCost(const Facts &facts, const Arities &arities, const std::string &function) {
+Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
+                         const std::string &function) {
   const Run &run = facts.run();
   if (run.status != Status::Ok)
     return Error{"the pipeline did not finish"};
@@ -65,12 +66,12 @@ Result<Cost> measureCost(const Facts &facts, const Arities &arities, const std::
     const FunctionPlan &sized = guessed->functions()[index];
     if (!function.empty() && one.facts().name != function)
       continue;
-    if (arities.contains(one.facts().name))
+    if (arguments.contains(one.facts().name))
       cost.functions.insert(one.facts().name);
     raise(cost.stackBytes, one.peak(Storage::Stack));
     cost.memory += static_cast<double>(sized.knownPeak(Storage::Heap)) +
                    static_cast<double>(sized.knownPeak(Storage::Stack));
-    addArguments(one, sized, arities, cost);
+    addArguments(one, sized, arguments, cost);
     const bool leaksAreFaults = expectsFrees(one, run, state);
     for (const Hazard &hazard : findHazards(one, plan->options(), run, state))
       if (hazard.isFault && (leaksAreFaults || hazard.account.cause != "never-freed"))

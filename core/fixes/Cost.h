@@ -32,11 +32,12 @@ struct Cost {
   }
 };
 
-/// For each function of the input, how many arguments it has before any pass adds to them.
-using Arities = std::map<std::string, std::size_t>;
+/// Of each function of the input, before any pass adds to them.
+using ArgumentNames = std::map<std::string, std::vector<std::string>>;
 
 /// An error if the run did not finish. A `function` limits it to that one.
-Result<Cost> measureCost(const Facts &facts, const Arities &arities, const std::string &function);
+Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
+                         const std::string &function);
 
 enum class Worth : std::uint8_t { Gain, TradeOff, None };
 

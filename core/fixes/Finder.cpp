@@ -35,12 +35,14 @@ RunOptions trialOptions(const Facts &facts, RunOptions options) {
   return options;
 }
 
-Arities aritiesIn(const Listing &input) {
-  Arities arities;
+ArgumentNames argumentNamesIn(const Listing &input) {
+  ArgumentNames arguments;
   for (const OpId id : input.ops.ids())
     if (input.ops[id].function == id)
-      arities[input.functionName(id)] = input.ops[id].arguments.size();
-  return arities;
+      std::ranges::transform(input.ops[id].arguments,
+                             std::back_inserter(arguments[input.functionName(id)]),
+                             [&](ValueId argument) { return input.values[argument].name; });
+  return arguments;
 }
 
 std::string withoutSkipped(const Run &run) {
@@ -63,7 +65,11 @@ public:
     for (const Candidate &single : search.singles())
       (request.changesContracts || !search.changesContract(single.move) ? admitted : withheld)
           .push_back(single);
-    if (request.combines)
+    // A rewrite that gains nothing has removed one cause of several, so it is worth going on.
+    const bool isStuck =
+        shortlist(admitted).empty() && shortlist(withheld).empty() &&
+        std::ranges::any_of(admitted, [](auto &c) { return c.move.kind.has_value(); });
+    if (request.combines || isStuck)
       offer(search.combine({}));
     if (report.fixes.empty()) {
       const std::set<Move> refuted = offer(shortlist(admitted));
@@ -120,7 +126,7 @@ private:
   Result<Confirmed> confirm(const Candidate &candidate) const {
     Fix fix{search.changesOf(candidate), search.variantOf(candidate)};
     BUFSCOPE_TRY(facts, lab.run(fix.variant, given.options, Lab::Start::Afresh));
-    BUFSCOPE_TRY(cost, measureCost(*facts, given.arities, given.function));
+    BUFSCOPE_TRY(cost, measureCost(*facts, given.arguments, given.function));
     fix.after = cost;
     fix.worth = worthOf(report.before, cost);
     fix.pipelineText = withoutSkipped(facts->run());
@@ -226,7 +232,7 @@ Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, Lab &
   BUFSCOPE_TRY(tweaks, tweaksFor(facts));
   const Search::Setting setting{facts,
                                 std::move(tweaks),
-                                aritiesIn(*input),
+                                argumentNamesIn(*input),
                                 trialOptions(facts, request.options),
                                 request.function,
                                 request.changesContracts,

@@ -192,9 +192,7 @@ std::vector<std::string> remarksOn(const Fix &fix, const FixReport &report) {
   const std::string written =
       newAmong(after.writtenArguments, before ? before->writtenArguments : std::set<std::string>());
   if (!written.empty())
-    remarks.push_back("It overwrites " + written +
-                      ", as One-Shot may do with any argument that is "
-                      "not marked read-only.");
+    remarks.push_back("It writes " + written + " in place, which the function's signature allows.");
   constexpr std::array openings = {"Executed: ", "Not executed: ", "It changes a result. "};
   remarks.push_back(openings.at(static_cast<std::size_t>(fix.proof.outcome)) + fix.proof.text);
   return remarks;

@@ -113,6 +113,7 @@ std::optional<Candidate> Search::crossPlateau(const Candidate &base,
   Move together;
   std::vector<const Candidate *> sideSteps;
   std::set<std::size_t> seen{base.ending};
+  std::set<RewriteKind> kinds;
   for (const Candidate &candidate : tried) {
     // A rewrite removes a cause, so what it costs may be the work of another one.
     if (!candidate.cost || (!candidate.move.kind && base.isBetterThan(candidate))) {
@@ -121,10 +122,12 @@ std::optional<Candidate> Search::crossPlateau(const Candidate &base,
     }
     if (!candidate.move.kind)
       together.tweaks.insert(candidate.move.tweaks.begin(), candidate.move.tweaks.end());
-    if (seen.insert(candidate.ending).second)
+    if (candidate.move.kind ? kinds.insert(*candidate.move.kind).second
+                            : seen.insert(candidate.ending).second)
       sideSteps.push_back(&candidate);
   }
-  std::ranges::stable_partition(sideSteps, [](const Candidate *c) { return c->move.kind.has_value(); });
+  std::ranges::stable_partition(sideSteps,
+                                [](const Candidate *c) { return c->move.kind.has_value(); });
   sideSteps.resize(std::min(sideSteps.size(), mostSideSteps));
   if (std::optional<Candidate> all = attempt(base, together); all && all->isBetterThan(base))
     return all;

@@ -42,7 +42,7 @@ public:
     /// Of the run to improve on.
     Facts facts;
     std::vector<Tweak> tweaks;
-    Arities arities;
+    ArgumentNames arguments;
     /// For the trials.
     RunOptions options;
     std::string function;

@@ -77,14 +77,16 @@ public:
             insert(all, end, pass);
         },
         {"merge-slices", "clean-up"});
-    add("merge-slices",
-        "Run cse after empty-tensor elimination, so that the slices that it makes become one with "
-        "those that are there.",
-        [](Stages &all) {
-          const auto end = bufferization(all);
-          if (end != all.end() && end != all.begin() && end[-1].name == "eliminate-empty-tensors")
-            insert(all, end, "cse");
-        });
+    if (uses("tensor.insert_slice") || uses("tensor.parallel_insert_slice") || uses("tensor.pad"))
+      add("merge-slices",
+          "Run cse after empty-tensor elimination, so that the slices that it makes become one "
+          "with "
+          "those that are there.",
+          [](Stages &all) {
+            const auto end = bufferization(all);
+            if (end != all.end() && end != all.begin() && end[-1].name == "eliminate-empty-tensors")
+              insert(all, end, "cse");
+          });
     add("keep-empties-apart",
         "Run empty-tensor-to-alloc-tensor before cse, so that cse does not merge destinations.",
         [](Stages &all) {
@@ -313,7 +315,7 @@ std::vector<std::string> partnersOf(RewriteKind kind) {
     return {"eliminate-empties", "merge-slices", "clean-up"};
   case RewriteKind::SliceLoopArgument:
   case RewriteKind::UnifyOffsets:
-    return {"clean-up"};
+    return {"merge-slices", "clean-up"};
   case RewriteKind::OwnAccumulator:
   case RewriteKind::FillConstant:
     return {"keep-empties-apart"};

@@ -106,6 +106,15 @@ private Q_SLOTS:
     row("tiles put elsewhere", SliceLoopArgument, tiledLoop("%c4", "%j", "%twice"), "");
     row("one tile again and again", SliceLoopArgument, tiledLoop("%c4", "%i", "%i"), "");
 
+    auto withSecondWrite = [](const QByteArray &at) {
+      return tiledLoop("%c4", "%j", "%j")
+          .replace("scf.yield %y",
+                   "%z = tensor.insert %s into %y[" + at + "] : !T\n    scf.yield %z");
+    };
+    row("a second write in the tile", SliceLoopArgument, withSecondWrite("%j"),
+        "extract_slice %x[%j]");
+    row("a second write elsewhere", SliceLoopArgument, withSecondWrite("%c4"), "");
+
     row("equal offsets", UnifyOffsets,
         twoOffsets("arith.muli %i, %n : index", "arith.muli %n, %i : index"),
         "-> !H\n  %r = tensor.insert_slice %u into %a[%p]");
@@ -244,8 +253,9 @@ private Q_SLOTS:
           "%v = tensor.extract %u[%i] : tensor<64xf32>\n"
           "return %t, %v : tensor<8xf32>, f32\n}",
           withPipeline("one-shot-bufferize{bufferize-function-boundaries}" + passes));
-      return must(withFacts(opened.session,
-                            [](const Facts &facts) { return measureCost(facts, {{"f", 2}}, {}); }));
+      return must(withFacts(opened.session, [](const Facts &facts) {
+        return measureCost(facts, {{"f", {"%s", "%i"}}}, {});
+      }));
     };
     const Cost onHeap = costWith("");
     const Cost onStack = costWith(",func.func(promote-buffers-to-stack)");
@@ -270,6 +280,18 @@ private Q_SLOTS:
   %r = linalg.sub ins(%t, %t : !T, !T) outs(%t : !T) -> !T)");
     const Proof proof = proofOf(source, QByteArray(source).replace("ins(%a, %b", "ins(%b, %b"));
     VERIFY_HAS(proof.text, "The first wrong value is %t");
+  }
+
+  void executionAllowsWhatTensorSemanticsLeaveOpen() {
+    const QByteArray source = R"(
+func.func private @f(%m: memref<4xf32>, %a: tensor<4xf32>, %i: index) -> (index, tensor<4xf32>, f32) {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %u = linalg.exp ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  %v = tensor.extract %u[%i] : tensor<4xf32>
+  return %i, %a, %v : index, tensor<4xf32>, f32
+})";
+    const Proof proof = proofOf(source, source);
+    QVERIFY2(proof.outcome == Proof::Outcome::Equal, proof.text.c_str());
   }
 
   void noFixOfAGeneratedProgramChangesAResult() {

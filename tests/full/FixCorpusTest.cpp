@@ -104,6 +104,27 @@ private Q_SLOTS:
     QVERIFY(document["fixes"][0]["executed"].toBool() || !isExecutable);
   }
 
+  /// The argument is cloned for two reasons, so neither change gains anything alone.
+  void removesTwoCausesOfOneClone() {
+    if (findIreeProgram("iree-opt").isEmpty())
+      QSKIP("IREE is not installed");
+    const QByteArray source = R"(// preset: iree-cpu
+!Row = tensor<16xf32>
+!All = tensor<64x16xf32>
+func.func @f(%m: !Row, %c: !All) -> (!Row, !All) {
+  %q = arith.mulf %m, %m : !Row
+  %u = tensor.insert_slice %q into %c[3, 0] [1, 16] [1, 1] : !Row into !All
+  %old = tensor.extract_slice %c[5, 0] [1, 16] [1, 1] : !All to !Row
+  %w = arith.addf %old, %m : !Row
+  return %w, %u : !Row, !All
+})";
+    const QJsonValue best =
+        cli({"fix", "-", "--change-contracts", "--json"}, source).json().value("fixes")[0];
+    QCOMPARE(best["changes"].toArray().size(), 2);
+    QCOMPARE(best["after"]["copies"], 0);
+    QCOMPARE(best["executed"], true);
+  }
+
   void everyRewriteOfTheCorpusIsValid() {
     NEEDS_CORPUS();
     int checked = 0;

@@ -100,84 +100,115 @@ bool areEqual(OpFoldResult left, OpFoldResult right, int depth) {
          llvm::all_of(difference.terms, [](const auto &term) { return term.second == 0; });
 }
 
-/// The part of a tensor that an op takes or puts.
-struct Part {
-  SmallVector<OpFoldResult> offsets;
-  SmallVector<OpFoldResult> sizes;
+/// What an op takes from a tensor, or puts there, along one axis.
+struct Range {
+  OpFoldResult offset;
+  OpFoldResult size;
 
-  static std::optional<Part> of(Operation *op) {
+  static std::optional<Range> of(Operation *op, unsigned axis) {
     if (isa<tensor::ExtractSliceOp, tensor::InsertSliceOp, tensor::ParallelInsertSliceOp>(op)) {
       auto slice = cast<OffsetSizeAndStrideOpInterface>(op);
-      return slice.hasUnitStride()
-                 ? std::optional(Part{slice.getMixedOffsets(), slice.getMixedSizes()})
-                 : std::nullopt;
+      if (!isOneInteger(slice.getMixedStrides()[axis]))
+        return std::nullopt;
+      return Range{slice.getMixedOffsets()[axis], slice.getMixedSizes()[axis]};
     }
     if (!isa<tensor::ExtractOp, tensor::InsertOp>(op))
       return std::nullopt;
-    const ValueRange indices = op->getOperands().drop_front(isa<tensor::InsertOp>(op) ? 2 : 1);
-    return Part{
-        getAsOpFoldResult(indices),
-        SmallVector<OpFoldResult>(indices.size(), getAsIndexOpFoldResult(op->getContext(), 1))};
-  }
-
-  bool isWrittenBy(Operation *op, Value destination) const {
-    auto same = [](OpFoldResult a, OpFoldResult b) { return areEqual(a, b, 0); };
-    const bool inserts =
-        isa<tensor::InsertOp, tensor::InsertSliceOp, tensor::ParallelInsertSliceOp>(op);
-    const std::optional<Part> written = inserts ? of(op) : std::nullopt;
-    return written && op->getOperand(1) == destination &&
-           llvm::equal(offsets, written->offsets, same) && llvm::equal(sizes, written->sizes, same);
-  }
-
-  /// Whether, along some axis, the part moves with `counter` alone, and by at least its size.
-  bool movesOn(Operation *loop, Value counter, OpFoldResult step) const {
-    return llvm::any_of(llvm::zip(offsets, sizes), [&](auto axis) {
-      Linear offset;
-      offset.add(std::get<0>(axis), 1, 0);
-      std::int64_t factor = 0;
-      for (auto [value, multiple] : offset.terms)
-        if (value == counter)
-          factor = static_cast<std::int64_t>(multiple);
-        else if (multiple != 0 && loop->isAncestor(value.getParentBlock()->getParentOp()))
-          return false;
-      const std::optional<std::int64_t> stride = getConstantIntValue(step);
-      std::int64_t reach = 0;
-      if (factor == 0 || (!stride && factor != 1) ||
-          llvm::MulOverflow(factor, stride.value_or(1), reach) != 0)
-        return false;
-      return Bounds::compare(std::get<1>(axis), Bounds::LE,
-                             stride ? getAsIndexOpFoldResult(loop->getContext(), std::abs(reach))
-                                    : step);
-    });
+    return Range{op->getOperand(axis + (isa<tensor::InsertOp>(op) ? 2 : 1)),
+                 getAsIndexOpFoldResult(op->getContext(), 1)};
   }
 };
 
-/// The innermost argument that carries `init`, if the loops write only `part` of it.
-Value carrierOf(OpOperand &init, const Part &part, Operation *reader) {
-  Operation *op = init.getOwner();
-  auto loop = dyn_cast<LoopLikeOpInterface>(op);
-  if (!isa<scf::ForOp, scf::ForallOp>(op) || !op->isProperAncestor(reader))
-    return {};
-  const Value argument = loop.getTiedLoopRegionIterArg(&init);
-  const auto counters = loop.getLoopInductionVars();
-  const auto steps = loop.getLoopSteps();
-  if (!argument || !llvm::all_of(llvm::zip(*counters, *steps), [&](auto axis) {
-        return part.movesOn(op, std::get<0>(axis), std::get<1>(axis));
-      }))
-    return {};
-  if (auto threads = dyn_cast<scf::ForallOp>(op)) {
-    const SmallVector<Operation *> inserts = threads.getCombiningOps(cast<BlockArgument>(argument));
-    return inserts.size() == 1 && part.isWrittenBy(inserts.front(), argument) ? argument : Value();
+/// A band across a tensor that one trip of a loop has to itself.
+struct Band {
+  unsigned axis;
+  OpFoldResult offset;
+  OpFoldResult width;
+
+  /// That of what `reader` takes, if along `axis` it moves with `counter` and with nothing else.
+  static std::optional<Band> of(Operation *reader, unsigned axis, Operation *loop, Value counter,
+                                OpFoldResult step) {
+    const std::optional<Range> range = Range::of(reader, axis);
+    if (!range)
+      return std::nullopt;
+    Linear offset;
+    offset.add(range->offset, 1, 0);
+    std::int64_t factor = 0;
+    for (auto [value, multiple] : offset.terms)
+      if (value == counter)
+        factor = static_cast<std::int64_t>(multiple);
+      else if (multiple != 0 && loop->isAncestor(value.getParentBlock()->getParentOp()))
+        return std::nullopt;
+    const std::optional<std::int64_t> stride = getConstantIntValue(step);
+    std::int64_t reach = 0;
+    if (factor == 0 || (!stride && factor != 1) ||
+        llvm::MulOverflow(factor, stride.value_or(1), reach) != 0)
+      return std::nullopt;
+    const Band band{axis, range->offset,
+                    stride ? getAsIndexOpFoldResult(loop->getContext(), std::abs(reach)) : step};
+    return band.holds(reader) ? std::optional(band) : std::nullopt;
   }
-  const auto yielded =
-      dyn_cast<OpResult>(loop.getTiedLoopYieldedValue(cast<BlockArgument>(argument))->get());
-  if (!yielded)
-    return {};
-  if (auto inner = dyn_cast<LoopLikeOpInterface>(yielded.getOwner())) {
-    OpOperand *passed = inner.getTiedLoopInit(yielded);
-    return passed && passed->get() == argument ? carrierOf(*passed, part, reader) : Value();
+
+  bool holds(Operation *op) const {
+    const std::optional<Range> range = Range::of(op, axis);
+    return range && areEqual(range->offset, offset, 0) &&
+           Bounds::compare(range->size, Bounds::LE, width);
   }
-  return part.isWrittenBy(yielded.getOwner(), argument) ? argument : Value();
+
+  /// Whether a trip of the loop changes nothing else of its `argument`.
+  bool holdsWritesTo(BlockArgument argument) const {
+    Operation *loop = argument.getOwner()->getParentOp();
+    if (auto threads = dyn_cast<scf::ForallOp>(loop))
+      return llvm::all_of(threads.getCombiningOps(argument),
+                          [&](Operation *insert) { return holds(insert); });
+    return holdsChanges(cast<scf::ForOp>(loop).getTiedLoopYieldedValue(argument)->get(), argument);
+  }
+
+  /// Whether `value` is `start` outside the band.
+  bool holdsChanges(Value value, Value start) const {
+    while (value != start) {
+      const auto result = dyn_cast<OpResult>(value);
+      if (!result)
+        return false;
+      Operation *op = result.getOwner();
+      const unsigned slot = result.getResultNumber();
+      if (auto branch = dyn_cast<scf::IfOp>(op))
+        return holdsChanges(branch.thenYield().getOperand(slot), start) &&
+               holdsChanges(branch.elseYield().getOperand(slot), start);
+      if (isa<tensor::InsertOp, tensor::InsertSliceOp>(op) && holds(op))
+        value = op->getOperand(1);
+      else if (auto inner = dyn_cast<LoopLikeOpInterface>(op);
+               isa<scf::ForOp, scf::ForallOp>(op) && holdsWritesTo(inner.getRegionIterArgs()[slot]))
+        value = inner.getInits()[slot];
+      else
+        return false;
+    }
+    return true;
+  }
+};
+
+/// Of the loops around `reader` that start from `tensor`, the argument of the innermost one in
+/// which the part that is read is still untouched. Else `tensor` itself.
+Value carrierOf(Value tensor, Operation *reader) {
+  for (OpOperand &init : tensor.getUses()) {
+    Operation *op = init.getOwner();
+    if (!isa<scf::ForOp, scf::ForallOp>(op) || !op->isProperAncestor(reader))
+      continue;
+    auto loop = cast<LoopLikeOpInterface>(op);
+    const BlockArgument argument = loop.getTiedLoopRegionIterArg(&init);
+    auto keepsTripsApart = [&](auto counterAndStep) {
+      const auto rank = static_cast<unsigned>(cast<ShapedType>(tensor.getType()).getRank());
+      return llvm::any_of(llvm::seq(rank), [&](unsigned axis) {
+        const std::optional<Band> band =
+            Band::of(reader, axis, op, std::get<0>(counterAndStep), std::get<1>(counterAndStep));
+        return band && band->holdsWritesTo(argument);
+      });
+    };
+    if (llvm::all_of(llvm::zip(*loop.getLoopInductionVars(), *loop.getLoopSteps()),
+                     keepsTripsApart))
+      return carrierOf(argument, reader);
+  }
+  return tensor;
 }
 
 } // namespace
@@ -190,11 +221,8 @@ Value carriedEquivalent(OpOperand &read) {
   Operation *reader = read.getOwner();
   if (!isa<tensor::ExtractSliceOp, tensor::ExtractOp>(reader))
     return {};
-  if (const std::optional<Part> part = Part::of(reader))
-    for (OpOperand &use : read.get().getUses())
-      if (const Value carrier = carrierOf(use, *part, reader))
-        return carrier;
-  return {};
+  const Value carrier = carrierOf(read.get(), reader);
+  return carrier == read.get() ? Value() : carrier;
 }
 
 } // namespace bufscope

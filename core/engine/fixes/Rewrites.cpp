@@ -29,6 +29,13 @@ llvm::SmallVector<OpOperand *> destinationChain(Value value) {
   return chain;
 }
 
+/// `op`, or the op around it, in the innermost block that has `other` too; null if there is none.
+Operation *besideOf(Operation *op, Operation *other) {
+  while (op->getBlock() && !op->getBlock()->findAncestorOpInBlock(*other))
+    op = op->getParentOp();
+  return op->getBlock() ? op : nullptr;
+}
+
 void addReaders(Value tensor, llvm::SmallVectorImpl<Operation *> &readers) {
   for (Operation *user : tensor.getUsers())
     if (user->getNumResults() == 1 && viewedTensor(user->getResult(0)) == viewedTensor(tensor))
@@ -143,7 +150,7 @@ private:
     llvm::SmallVector<Operation *> needed;
     for (Value value : anchor->needed)
       needed.push_back(value.getDefiningOp());
-    if (Operation *target = anchor->op->getBlock()->findAncestorOpInBlock(*user))
+    if (Operation *target = besideOf(user, anchor->op))
       if (const auto ops = planHoist(needed, target); ops && !ops->empty())
         add(MoveOffset, ops->back(), input.ref(target), text.moveAbove(*ops, target));
   }
@@ -192,9 +199,8 @@ private:
       if (aliases.writes(operand))
         addReaders(viewedTensor(operand.get()), readers);
     auto moveAbove = [&](RewriteKind kind, Operation *target) {
-      while (target->getBlock() && !target->getBlock()->findAncestorOpInBlock(*read))
-        target = target->getParentOp();
-      if (!target->getBlock() || !planHoist(read, target))
+      target = besideOf(target, read);
+      if (!target || !planHoist(read, target))
         return;
       llvm::SmallVector<Operation *> wanted{read};
       for (Operation *reader : llvm::ArrayRef(readers).take_front(mostReaders))
