@@ -37,7 +37,8 @@ int main(int argc, char **argv) {
   const std::vector<Command> commands = {
       stepsCommand(),   irCommand(),     decisionsCommand(),  explainCommand(),
       historyCommand(), memoryCommand(), conversionCommand(), runFunctionCommand(),
-      diffCommand(),    checkCommand(),  reduceCommand(),     exportCommand()};
+      fixCommand(),     diffCommand(),   checkCommand(),      reduceCommand(),
+      exportCommand()};
   if (arguments.value(0) == generateOption)
     return static_cast<int>(printGenerated(arguments.mid(1), commands));
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);

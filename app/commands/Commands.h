@@ -14,6 +14,7 @@ Command historyCommand();
 Command memoryCommand();
 Command conversionCommand();
 Command exportCommand();
+Command fixCommand();
 Command runFunctionCommand();
 Command diffCommand();
 Command checkCommand();

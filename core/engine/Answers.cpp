@@ -6,6 +6,7 @@
 #include "core/engine/causes/Chains.h"
 #include "core/engine/causes/Contracts.h"
 #include "core/engine/causes/Failures.h"
+#include "core/engine/fixes/Rewrites.h"
 #include "core/engine/inplace/Analyzer.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
@@ -113,6 +114,11 @@ Result<Remainder> Answers::find(const CutQuery &query) const {
   BUFSCOPE_TRY(listing, outside ? outside->list(rest, names)
                                 : printListing(State({}, rest, names), {.withWeights = true}));
   return Remainder{std::move(listing)};
+}
+
+Result<Rewrites> Answers::find(const RewritesQuery &query) {
+  Inquiry scope = inquiry();
+  return proposeRewrites(scope, query);
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

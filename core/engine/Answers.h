@@ -50,6 +50,7 @@ private:
   Result<MemoryFacts> find(const MemoryQuery &query) const;
   Result<Conversion> find(const ConversionQuery &query);
   Result<Remainder> find(const CutQuery &query) const;
+  Result<Rewrites> find(const RewritesQuery &query);
   static Result<PassCatalog> find(const CatalogQuery &query);
 
   const History &history;

@@ -109,8 +109,11 @@ public:
     const std::string note(queryCrashNote);
     const llvm::PrettyStackTraceString crashNote(note.c_str());
     const std::optional<Query> query = decode<Query>(request.query);
-    send(QueryAnswered{request.id, encode<Answer>(query && answers ? answers->answer(*query)
-                                                                   : Error{"no input is open"})});
+    const std::string answer =
+        encode<Answer>(query && answers ? answers->answer(*query) : Error{"no input is open"});
+    constexpr std::size_t partSize = std::size_t{1} << 20U;
+    for (std::size_t at = 0; at < answer.size(); at += partSize)
+      send(QueryAnswered{request.id, answer.substr(at, partSize), at + partSize >= answer.size()});
   }
 
 private:

@@ -26,7 +26,10 @@ template <class Message>
 std::optional<Message> fromArchive(std::string_view bytes, std::string_view stamp = {}) {
   if (!bytes.starts_with(stamp))
     return std::nullopt;
-  std::istringstream stream{std::string(bytes.substr(stamp.size()))};
+  struct View : std::streambuf {
+    View(char *first, std::size_t size) { setg(first, first, first + size); }
+  } view(const_cast<char *>(bytes.data()) + stamp.size(), bytes.size() - stamp.size());
+  std::istream stream(&view);
   try {
     Message message;
     cereal::BinaryInputArchive archive(stream);

@@ -142,7 +142,9 @@ struct QueryAnswered {
   std::uint64_t id = 0;
   /// An encoded `Answer`, left for the thread that asked to decode.
   std::string answer;
-  void serialize(auto &archive) { archive(id, answer); }
+  /// A large answer comes in parts, so that the session's thread is never long in taking one.
+  bool isLast = true;
+  void serialize(auto &archive) { archive(id, answer, isLast); }
 };
 
 /// A `Step` is sent when it starts, and again when it ends.

@@ -9,6 +9,7 @@
 #include "core/model/Listing.h"
 #include "core/model/Memory.h"
 #include "core/model/Pipeline.h"
+#include "core/model/Rewrite.h"
 
 #include <string>
 #include <variant>
@@ -105,7 +106,7 @@ struct CatalogQuery {
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
                            BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, ConversionQuery,
-                           CatalogQuery, CutQuery>;
+                           CatalogQuery, CutQuery, RewritesQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

@@ -23,6 +23,7 @@ public:
   const Run &run() const { return *snapshot; }
   const Step &step(StepId id) const { return snapshot->steps[id]; }
   const Source &source() const { return *file; }
+  const Shared<Source> &sharedSource() const { return file; }
   int chunk() const { return part; }
 
   /// Waits for the worker, unless the answer is cached. Never call it on the session's thread.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <thread>
 
 namespace bufscope {
 namespace {
@@ -38,12 +39,16 @@ std::shared_ptr<const Answer> QueryChannel::fetch(const std::string &query) {
   std::unique_lock lock(mutex);
   if (!wake)
     return std::make_shared<const Answer>(Error{replacedMessage});
-  std::future<std::string> arrival =
+  auto arrival =
       pending.emplace(newRequestId(), Pending{.query = query}).first->second.answer.get_future();
   wake();
   lock.unlock();
 
-  const std::string bytes = arrival.get();
+  std::vector<std::string> parts = arrival.get();
+  std::string bytes = std::move(parts.front());
+  bytes.reserve(bytes.size() * parts.size());
+  for (std::string &part : std::span(parts).subspan(1))
+    bytes += std::exchange(part, {});
   auto answer = std::make_shared<const Answer>(
       decode<Answer>(bytes).value_or(Error{"the worker's answer cannot be read"}));
   lock.lock();
@@ -89,26 +94,36 @@ bool QueryChannel::hasPending() const {
 
 void QueryChannel::deliver(QueryAnswered answered) {
   const std::scoped_lock lock(mutex);
-  if (auto waiting = pending.extract(answered.id))
-    waiting.mapped().answer.set_value(std::move(answered.answer));
+  const auto waiting = pending.find(answered.id);
+  if (waiting == pending.end())
+    return;
+  waiting->second.parts.push_back(std::move(answered.answer));
+  if (!answered.isLast)
+    return;
+  waiting->second.answer.set_value(std::move(waiting->second.parts));
+  pending.erase(waiting);
 }
 
 void QueryChannel::markAllUnsent() {
   const std::scoped_lock lock(mutex);
-  for (auto &[id, waiting] : pending)
+  for (auto &[id, waiting] : pending) {
     waiting.sent = false;
+    waiting.parts.clear();
+  }
 }
 
 void QueryChannel::failPending(const Error &error) {
   const std::scoped_lock lock(mutex);
   for (auto &[id, waiting] : std::exchange(pending, {}))
-    waiting.answer.set_value(encode<Answer>(error));
+    waiting.answer.set_value({encode<Answer>(error)});
 }
 
 void QueryChannel::close() {
   {
     const std::scoped_lock lock(mutex);
     wake = nullptr;
+    // Freeing a large listing takes as long as several frames.
+    std::thread([answers = std::exchange(cache, {})] {}).detach();
   }
   failPending({replacedMessage});
 }

@@ -34,7 +34,8 @@ public:
 private:
   struct Pending {
     std::string query;
-    std::promise<std::string> answer;
+    std::vector<std::string> parts;
+    std::promise<std::vector<std::string>> answer;
     bool sent = false;
   };
   struct Cached {

@@ -247,8 +247,9 @@ void Session::on(const RunEnded &ended) {
 }
 
 void Session::on(QueryAnswered answered) {
+  const bool isLast = answered.isLast;
   channel->deliver(std::move(answered));
-  if (!isRunning())
+  if (isLast && !isRunning())
     watchClock();
 }
 
@@ -280,7 +281,9 @@ void Session::interrupt(Status status, const std::string &why, const std::string
   if (!details.empty())
     report.push_back({.severity = Severity::Note, .message = details});
   if (!innermost) {
-    report.front().message = (run.steps.empty() ? "loading the input " : "the run ") + why;
+    const std::string loader =
+        given.tool.empty() ? "loading the input " : "loading the input in " + given.tool + " ";
+    report.front().message = (run.steps.empty() ? loader : "the run ") + why;
     run.refusal = report;
   }
   for (StepId id = innermost; id; id = run.steps[id].parent) {

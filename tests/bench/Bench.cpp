@@ -112,7 +112,8 @@ int main(int argc, char **argv) {
   for (const auto &[name, part] : {std::pair("commands", &benchCommands),
                                    {"window", &benchWindow},
                                    {"run", &benchExecute},
-                                   {"iree", &benchIree}})
+                                   {"iree", &benchIree},
+                                   {"fix", &benchFix}})
     if (wanted.isEmpty() || wanted.contains(name))
       part();
 }

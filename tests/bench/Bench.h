@@ -27,5 +27,6 @@ void benchCommands();
 void benchWindow();
 void benchExecute();
 void benchIree();
+void benchFix();
 
 } // namespace bufscope::bench

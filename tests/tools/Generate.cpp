@@ -19,7 +19,8 @@ int main(int argc, char **argv) {
   if (!out.open(stdout, QIODevice::WriteOnly))
     return 1;
   if (parser.isSet("weights"))
-    writeWeightedModel(out, parser.value("weights").toInt(), parser.isSet("inline") ? WeightForm::Inline : WeightForm::Resource);
+    writeWeightedModel(out, parser.value("weights").toInt(),
+                       parser.isSet("inline") ? WeightForm::Inline : WeightForm::Resource);
   else
     out.write(layeredModel(parser.value("layers").toInt(), parser.value("functions").toInt()));
   return out.flush() ? 0 : 1;

@@ -1,6 +1,7 @@
 // Redraws the pictures in the manual from the real window.
 #include "tests/support/Window.h"
 #include "views/decisions/DecisionsPanel.h"
+#include "views/fixes/FixesPanel.h"
 #include "views/graph/AliasPanel.h"
 #include "views/memory/MemoryGraphPanels.h"
 
@@ -31,5 +32,9 @@ int main(int argc, char **argv) {
     window.bringUp<DecisionsPanel>();
   });
   shoot("memory", "peak-memory-late-frees", [](Window &window) { window.bringUp<ReusePanel>(); });
+  shoot("fixes", "tile-slices-outer-tensor", [](Window &window) {
+    window.bringUp<FixesPanel>().start(FixesPanel::Aim::Each);
+    window.settle();
+  });
   return saved ? 0 : 1;
 }

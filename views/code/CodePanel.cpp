@@ -2,8 +2,9 @@
 
 namespace bufscope {
 
-CodePanel::CodePanel(Session &session, Selection &selection, const QString &name)
-    : Panel(session, selection, name), title(plainLabel()), view(new CodeView(name + " text")),
+CodePanel::CodePanel(Session &session, Selection &selection, const QString &name, CodeView *ownView)
+    : Panel(session, selection, name), title(plainLabel()),
+      view(ownView ? ownView : new CodeView(name + " text")),
       finder(new FindBar([this](const QString &text) { return view->find(text); },
                          [this](int match) { view->showMatch(match); })) {
   setFocusProxy(view);

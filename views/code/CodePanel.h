@@ -12,7 +12,9 @@ class CodePanel : public Panel {
   Q_OBJECT
 
 public:
-  CodePanel(Session &session, Selection &selection, const QString &name);
+  /// With no `ownView`, it gets one that is read-only.
+  CodePanel(Session &session, Selection &selection, const QString &name,
+            CodeView *ownView = nullptr);
 
   virtual void setWrapping(bool wraps) { view->setWrapping(wraps); }
   void startFind() override { finder->open(); }

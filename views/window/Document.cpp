@@ -1,6 +1,7 @@
 #include "views/window/Document.h"
 
 #include "core/export/Files.h"
+#include "core/session/Inputs.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -19,7 +20,7 @@ std::pair<QDateTime, qint64> stampOf(const QString &path) {
 /// The stamp comes first, so that a change during the reading is noticed later.
 auto readStamped(const QString &path) {
   const auto stamp = stampOf(path);
-  return std::pair(stamp, Source::read(path));
+  return std::pair(stamp, readInput(path));
 }
 
 } // namespace
@@ -72,7 +73,8 @@ void Document::open(const QString &path) {
   const RunOptions &last = session.options();
   open(path, {.timeoutSeconds = last.timeoutSeconds,
               .tool = last.tool,
-              .toolArguments = last.toolArguments});
+              .toolArguments = last.toolArguments,
+              .plugins = last.plugins});
 }
 
 void Document::reload() {

@@ -2,6 +2,7 @@
 
 #include "views/code/SourcePanel.h"
 #include "views/window/Banner.h"
+#include "views/window/Editing.h"
 #include "views/window/RunStatus.h"
 #include "views/window/StartPage.h"
 
@@ -40,6 +41,7 @@ MainWindow::MainWindow(std::vector<Preset> presets)
   if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
     resize(screen()->availableSize().boundedTo({1760, 1040}));
 
+  new Editing(*this, *banner);
   auto *status = new RunStatus(theSession, *banner);
   statusBar()->addWidget(status, 1);
   auto complain = [this](const QString &message) { banner->tell(Banner::Mood::Problem, message); };
@@ -75,7 +77,7 @@ void MainWindow::buildCentre() {
 void MainWindow::showDocument() {
   // Qt takes "[*]" in a title for its own placeholder.
   setWindowTitle(QFileInfo(theSession.source()->name()).fileName().replace("[*]", "[*][*]") +
-                 " – bufscope");
+                 "[*] – bufscope");
   if (pages->currentWidget() == thePanels.mainViews())
     return;
   pages->setCurrentWidget(thePanels.mainViews());

@@ -11,6 +11,7 @@
 #include "views/findings/EmptiesPanel.h"
 #include "views/findings/FindingsPanel.h"
 #include "views/findings/HistoryPanel.h"
+#include "views/fixes/FixesPanel.h"
 #include "views/graph/AliasPanel.h"
 #include "views/memory/BuffersPanel.h"
 #include "views/memory/MemoryGraphPanels.h"
@@ -34,7 +35,8 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
          new SourcePanel(session, selection), new AliasPanel(session, selection),
          new ReusePanel(session, selection, memory()),
          new LivenessPanel(session, selection, memory()), new RunPanel(session, selection),
-         new ComparePanel(session, selection, memory()), new ConversionPanel(session, selection)});
+         new FixesPanel(session, selection), new ComparePanel(session, selection, memory()),
+         new ConversionPanel(session, selection)});
   const auto offerConversion = [this, &session] {
     mainViews()->setTabVisible(mainViews()->indexOf(get<ConversionPanel>()),
                                session.run().tool.version.starts_with("IREE"));
