@@ -127,7 +127,7 @@ Result<std::string> runCheck(const Invocation &call) {
   const QCommandLineParser &options = call.options;
   BUFSCOPE_TRY(budget, readLimits(options));
   BUFSCOPE_TRY(memory, readMemoryOptions(options));
-  Scope scope{call.step, call.function, memory};
+  SurveyScope scope{call.step, call.function, memory};
   if (options.isSet("baseline")) {
     BUFSCOPE_TRY(file, Source::read(options.value("baseline")));
     BUFSCOPE_TRY(baseline, readBaseline(*file));

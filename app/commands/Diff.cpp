@@ -66,7 +66,7 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
 }
 
 /// Takes `scope` from a baseline where the user gave none.
-Result<Shared<Snapshot>> snapshotOfA(const Invocation &call, Scope &scope) {
+Result<Shared<Snapshot>> snapshotOfA(const Invocation &call, SurveyScope &scope) {
   const QStringList files = call.options.positionalArguments();
   const Source &own = call.facts.source();
   // The one file may be standard input, which cannot be read again.
@@ -85,7 +85,7 @@ Result<Shared<Snapshot>> snapshotOfA(const Invocation &call, Scope &scope) {
     options.chunk = source->defaultChunk(scope.function);
   BUFSCOPE_TRY(presets, loadPresets());
   BUFSCOPE_TRY(facts, SideRuns::make(std::move(presets))->run(source, options));
-  Scope forA = scope;
+  SurveyScope forA = scope;
   if (call.options.value("step") == "last")
     forA.step = facts->run().lastStep();
   BUFSCOPE_TRY(surveyed, survey(*facts, forA));
@@ -109,14 +109,14 @@ std::string comparisonJson(const Facts &facts, const Comparison &comparison) {
     document["status"] = toJson(statusId(comparison.before->status));
   document["a"] = summaryJson(*comparison.before);
   document["b"] = summaryJson(*comparison.after);
-  std::map<Change::Kind, QJsonArray> lists;
-  for (const Change &change : comparison.changes) {
+  std::map<Delta::Kind, QJsonArray> lists;
+  for (const Delta &change : comparison.changes) {
     QJsonObject object = entryJson(change.either());
-    if (change.kind == Change::Kind::Changed)
+    if (change.kind == Delta::Kind::Changed)
       object["was"] = entryJson(*change.before);
     lists[change.kind].append(object);
   }
-  for (const auto kind : {Change::Kind::Appeared, Change::Kind::Changed, Change::Kind::Went})
+  for (const auto kind : {Delta::Kind::Appeared, Delta::Kind::Changed, Delta::Kind::Went})
     document[toJson(kindId(kind)).toString()] = lists[kind];
   document["same"] = static_cast<qint64>(comparison.same.size());
   document["divergence"] =
@@ -142,10 +142,10 @@ std::string sideText(const std::string &name, const Snapshot &side) {
 std::string changesList(const Comparison &comparison, bool all) {
   constexpr std::array marks = {"+ ", "~ ", "- "};
   // Repeats, as the layers of a model give them, are told once.
-  using Key = std::tuple<Change::Kind, std::string, std::string, std::string>;
+  using Key = std::tuple<Delta::Kind, std::string, std::string, std::string>;
   std::map<Key, std::size_t> groupOf;
-  std::vector<std::pair<const Change *, std::int64_t>> groups;
-  for (const Change &change : comparison.changes) {
+  std::vector<std::pair<const Delta *, std::int64_t>> groups;
+  for (const Delta &change : comparison.changes) {
     const Entry &entry = change.either();
     const auto [known, isNew] = groupOf.try_emplace(
         {change.kind, change.text(), entry.cause, entry.function}, groups.size());
@@ -178,7 +178,7 @@ std::string changesList(const Comparison &comparison, bool all) {
 
 std::string comparisonText(const Comparison &comparison, bool all) {
   TextTable table({"", ">A", ">B", ">change"});
-  for (const Figure &figure : figuresOf(comparison))
+  for (const Measurement &figure : figuresOf(comparison))
     table.add({figure.name, figure.before, figure.after, figure.change});
   auto peakText = [](const Heap *heap) { return heap ? sizeText(heap->peak) : "none"; };
   std::size_t shown = 0;
@@ -204,7 +204,7 @@ Result<Done> writePicture(const Invocation &call, const Comparison &comparison) 
 
 Result<std::string> printDiff(const Invocation &call) {
   BUFSCOPE_TRY(memory, readMemoryOptions(call.options));
-  Scope scope{call.step, call.function, memory};
+  SurveyScope scope{call.step, call.function, memory};
   BUFSCOPE_TRY(before, snapshotOfA(call, scope));
   BUFSCOPE_TRY(after, survey(call.facts, scope));
   const Shared<Comparison> comparison = compare(before, after);

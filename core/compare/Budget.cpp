@@ -160,7 +160,7 @@ void judgePeaks(const char *rule, const Survey &now, const std::map<const Heap *
         Judgement{rule, Outcome::Unknown, {}, {}, "there is no function whose peak is known"}));
 }
 
-bool mayHaveGrown(const Change &change) {
+bool mayHaveGrown(const Delta &change) {
   if (!change.before || !change.after)
     return change.after != nullptr;
   const Entry &before = *change.before;
@@ -175,7 +175,7 @@ void judgeBaseline(const Shared<Survey> &now, const Shared<Snapshot> &baseline,
                    std::vector<Judgement> &into) {
   const Shared<Comparison> comparison = compare(baseline, now);
   Judgement copies{.rule = "baseline-copies", .limit = 0};
-  for (const Change &change : comparison->changes)
+  for (const Delta &change : comparison->changes)
     if (isCopy(change.either()) && mayHaveGrown(change))
       copies.findings.push_back(change.after->finding);
   copies.actual = std::ssize(copies.findings);

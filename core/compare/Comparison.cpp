@@ -34,7 +34,7 @@ public:
       std::ranges::stable_sort(*side, {}, &Entry::time);
   }
 
-  std::vector<Change> run() && {
+  std::vector<Delta> run() && {
     auto byOrigin = [&](const Entry &entry, bool isBefore) {
       const OpId op = isBefore ? opFor(entry) : entry.op;
       return op ? std::to_string(op.index()) : "";
@@ -56,10 +56,10 @@ public:
         return isSpokenFor ? "" : origin.op + origin.*sign + "@" + origin.function;
       });
     for (const Entry *entry : left)
-      changes.push_back({Change::Kind::Went, entry, nullptr});
+      changes.push_back({Delta::Kind::Went, entry, nullptr});
     for (const Entry *entry : right)
-      changes.push_back({Change::Kind::Appeared, nullptr, entry});
-    for (Change &change : changes)
+      changes.push_back({Delta::Kind::Appeared, nullptr, entry});
+    for (Delta &change : changes)
       change.op = change.after ? change.after->op : opFor(*change.before);
     return std::move(changes);
   }
@@ -88,7 +88,7 @@ private:
         const auto partners = waiting.find(fullKey(*entry, true));
         if (partners == waiting.end() || partners->second.empty())
           continue;
-        changes.push_back({need == Need::SizeAndCause ? Change::Kind::Same : Change::Kind::Changed,
+        changes.push_back({need == Need::SizeAndCause ? Delta::Kind::Same : Delta::Kind::Changed,
                            std::exchange(entry, nullptr),
                            std::exchange(*partners->second.front(), nullptr)});
         partners->second.pop_front();
@@ -102,7 +102,7 @@ private:
   std::vector<const Entry *> right;
   std::map<Origin, OpId> found;
   std::set<OpId> claimed;
-  std::vector<Change> changes;
+  std::vector<Delta> changes;
 };
 
 /// Goes through both trails with like passes side by side, until `agree` fails.
@@ -149,8 +149,8 @@ void pairHeaps(Comparison &comparison) {
   for (const Heap &heap : comparison.after->heaps)
     comparison.heaps.emplace_back(take(heap.function), &heap);
   std::map<std::string_view, std::string_view> formerNames;
-  for (const std::vector<Change> *pairs : {&comparison.same, &comparison.changes})
-    for (const Change &pair : *pairs)
+  for (const std::vector<Delta> *pairs : {&comparison.same, &comparison.changes})
+    for (const Delta &pair : *pairs)
       if (pair.before && pair.after)
         formerNames.try_emplace(pair.after->function, pair.before->function);
   for (auto &[before, after] : comparison.heaps)
@@ -168,7 +168,7 @@ void pairHeaps(Comparison &comparison) {
 
 } // namespace
 
-Bytes Change::growth() const {
+Bytes Delta::growth() const {
   if ((before && !before->bytes) || (after && !after->bytes))
     return {};
   return (after ? after->cost() : 0) - (before ? before->cost() : 0);
@@ -176,9 +176,9 @@ Bytes Change::growth() const {
 
 Shared<Comparison> compare(Shared<Snapshot> before, Shared<Survey> after) {
   auto made = std::make_shared<Comparison>(std::move(before), std::move(after));
-  for (const Change &change : Matcher(*made->before, *made->after).run())
-    (change.kind == Change::Kind::Same ? made->same : made->changes).push_back(change);
-  std::ranges::stable_sort(made->changes, {}, [](const Change &change) {
+  for (const Delta &change : Matcher(*made->before, *made->after).run())
+    (change.kind == Delta::Kind::Same ? made->same : made->changes).push_back(change);
+  std::ranges::stable_sort(made->changes, {}, [](const Delta &change) {
     return std::tuple(!movesBytes(change.either().kind), change.kind, -change.either().cost());
   });
   made->ir = firstDifference(made->before->trail, made->after->trail,

@@ -6,7 +6,7 @@
 namespace bufscope {
 
 /// An entry of each side; one is null for what appeared or went.
-struct Change {
+struct Delta {
   enum class Kind : std::uint8_t { Appeared, Changed, Went, Same };
   Kind kind = Kind::Same;
   const Entry *before = nullptr;
@@ -21,7 +21,7 @@ struct Change {
   std::string text() const;
 };
 
-std::string_view kindId(Change::Kind kind);
+std::string_view kindId(Delta::Kind kind);
 
 /// The steps after which something first differs. One is null if only the other side ran a step.
 struct Divergence {
@@ -36,9 +36,9 @@ struct Divergence {
 struct Comparison {
   Shared<Snapshot> before;
   Shared<Survey> after;
-  /// Copies before allocs, each in the order of `Change::Kind` and then costliest first.
-  std::vector<Change> changes;
-  std::vector<Change> same;
+  /// Copies before allocs, each in the order of `Delta::Kind` and then costliest first.
+  std::vector<Delta> changes;
+  std::vector<Delta> same;
   /// In the IR, names apart; and in the allocs and copies, or in whether a step failed.
   Divergence ir;
   Divergence counts;
@@ -50,7 +50,7 @@ struct Comparison {
 
 Shared<Comparison> compare(Shared<Snapshot> before, Shared<Survey> after);
 
-struct Figure {
+struct Measurement {
   std::string name;
   std::string before;
   std::string after;
@@ -59,11 +59,11 @@ struct Figure {
 };
 
 /// Allocs, copies, their bytes and the peak, in words.
-std::vector<Figure> figuresOf(const Comparison &comparison);
+std::vector<Measurement> figuresOf(const Comparison &comparison);
 /// Where the runs part. The sides are called `before` and `after`, whose steps are links.
 Prose describeDivergence(const Comparison &comparison, const std::string &before,
                          const std::string &after);
 /// "1 copy appeared, 2 allocs went".
-std::string changesText(const std::vector<Change> &changes);
+std::string changesText(const std::vector<Delta> &changes);
 
 } // namespace bufscope

@@ -8,11 +8,11 @@ std::string entryText(const Entry &entry) {
   return allocationText(entry.kind, entry.bytes, entry.trips);
 }
 
-Figure countFigure(const char *name, std::int64_t before, std::int64_t after) {
+Measurement countFigure(const char *name, std::int64_t before, std::int64_t after) {
   return {name, numberText(before), numberText(after), changeText(after - before)};
 }
 
-Figure sizeFigure(const char *name, Bytes before, Bytes after) {
+Measurement sizeFigure(const char *name, Bytes before, Bytes after) {
   auto words = [](Bytes bytes) { return bytes ? sizeText(bytes) : "unknown"; };
   return {name, words(before), words(after),
           before && after ? sizeChangeText(*after - *before) : "unknown"};
@@ -56,12 +56,12 @@ bool isInput(const Divergence &at) { return at.after && at.after->step == StepId
 
 } // namespace
 
-std::string_view kindId(Change::Kind kind) {
+std::string_view kindId(Delta::Kind kind) {
   constexpr std::array ids = {"appeared", "changed", "went", "same"};
   return ids.at(static_cast<std::size_t>(kind));
 }
 
-std::string Change::text() const {
+std::string Delta::text() const {
   std::string now = entryText(either());
   if (kind != Kind::Changed)
     return now;
@@ -70,11 +70,11 @@ std::string Change::text() const {
   return now + ", was " + (before->cause == after->cause ? before->type : before->cause);
 }
 
-std::vector<Figure> figuresOf(const Comparison &comparison) {
+std::vector<Measurement> figuresOf(const Comparison &comparison) {
   const Totals &before = comparison.before->totals;
   const Totals &after = comparison.after->totals;
   auto known = [](std::int64_t bytes, std::int64_t unsized) { return unsized ? Bytes() : bytes; };
-  std::vector<Figure> figures = {
+  std::vector<Measurement> figures = {
       countFigure("copies", before.copies, after.copies),
       sizeFigure("copied", known(before.copiedBytes, before.unsizedCopies),
                  known(after.copiedBytes, after.unsizedCopies)),
@@ -111,9 +111,9 @@ Prose describeDivergence(const Comparison &comparison, const std::string &before
   return text << (counts.heals ? " At the end, the totals are the same again." : "");
 }
 
-std::string changesText(const std::vector<Change> &changes) {
-  std::map<std::pair<bool, Change::Kind>, std::int64_t> counts;
-  for (const Change &change : changes)
+std::string changesText(const std::vector<Delta> &changes) {
+  std::map<std::pair<bool, Delta::Kind>, std::int64_t> counts;
+  for (const Delta &change : changes)
     ++counts[{!movesBytes(change.either().kind), change.kind}];
   std::string text;
   for (const auto &[key, count] : counts)

@@ -13,8 +13,8 @@ using Anchor = std::pair<int, int>;
 /// The times of as many common entries as come in the same order on both sides.
 std::vector<Anchor> anchorsOf(const Comparison &comparison, const Heap &before, const Heap &after) {
   std::vector<Anchor> pairs;
-  for (const std::vector<Change> *changes : {&comparison.same, &comparison.changes})
-    for (const Change &change : *changes)
+  for (const std::vector<Delta> *changes : {&comparison.same, &comparison.changes})
+    for (const Delta &change : *changes)
       if (change.before && change.after && change.before->function == before.function &&
           change.after->function == after.function && change.before->time < before.length)
         pairs.emplace_back(change.before->time, change.after->time);
@@ -72,7 +72,7 @@ Overlay::Overlay(const Comparison &comparison, std::size_t heap, const std::stri
   fill(after, right, length, afterName);
 }
 
-int Overlay::placeOf(const Change &change) const {
+int Overlay::placeOf(const Delta &change) const {
   const Entry &entry = change.either();
   const Heap *heap = change.after ? heaps.second : heaps.first;
   const Side &side = change.after ? after : before;

@@ -18,7 +18,7 @@ struct Overlay {
           const std::string &after);
 
   /// Where the change is on the axis; -1 if it is in another function.
-  int placeOf(const Change &change) const;
+  int placeOf(const Delta &change) const;
   TimelineView view(QSizeF size) const;
 
   std::pair<const Heap *, const Heap *> heaps;

@@ -124,7 +124,7 @@ std::string Snapshot::title(Name name) const {
   return file + (preset.empty() ? "" : ", preset " + preset) + (tool.empty() ? "" : ", " + tool);
 }
 
-Result<Scope> scopeFor(const Snapshot &baseline, Scope given) {
+Result<SurveyScope> scopeFor(const Snapshot &baseline, SurveyScope given) {
   if (!given.function.empty() && given.function != baseline.function)
     return Error{"the baseline is of " +
                  (baseline.function.empty() ? "all functions" : "@" + baseline.function) +
@@ -135,7 +135,7 @@ Result<Scope> scopeFor(const Snapshot &baseline, Scope given) {
   return given;
 }
 
-Result<Shared<Survey>> survey(const Facts &facts, const Scope &scope, Trail trail) {
+Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trail trail) {
   const Run &run = facts.run();
   if (const Diagnostic *error = firstError(run.refusal)) {
     const std::string advice = adviceFor(*error, facts.source());

@@ -52,7 +52,7 @@ struct Milestone {
   std::string ir;
 };
 
-struct Scope {
+struct SurveyScope {
   /// The default is the run's findings step.
   StepId step;
   std::string function;
@@ -94,11 +94,12 @@ struct Survey : Snapshot {
 };
 
 /// `given`, with the function and the bindings of a baseline.
-Result<Scope> scopeFor(const Snapshot &baseline, Scope given);
+Result<SurveyScope> scopeFor(const Snapshot &baseline, SurveyScope given);
 
 /// The trail takes a listing of each step that changed the IR, and only a comparison needs it.
 enum class Trail : bool { No, Yes };
 
-Result<Shared<Survey>> survey(const Facts &facts, const Scope &scope, Trail trail = Trail::Yes);
+Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope,
+                              Trail trail = Trail::Yes);
 
 } // namespace bufscope

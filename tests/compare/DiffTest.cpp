@@ -32,7 +32,7 @@ private Q_SLOTS:
           compare(saved, surveyOf(disguised(QByteArray(program).replace("@f(", "@renamed("))));
       QVERIFY2(found->changes.empty(), qPrintable(QString::number(seed)));
       QVERIFY(!found->counts);
-      for (const Change &pair : found->same)
+      for (const Delta &pair : found->same)
         QCOMPARE(pair.after->pos.line, (3 * pair.before->pos.line) - 2);
       QCOMPARE(found->heaps.size(), 1U);
       const Overlay overlay(*found, 0, "A", "B");
@@ -47,7 +47,7 @@ private Q_SLOTS:
       const Shared<Comparison> found =
           compare(surveyOf(randomProgram(seed, 25)), surveyOf(randomProgram(seed, 32)));
       Totals totals = found->before->totals;
-      for (const Change &change : found->changes) {
+      for (const Delta &change : found->changes) {
         if (change.before)
           totals = totals - totalsOf(change.before->kind, change.before->bytes);
         if (change.after)

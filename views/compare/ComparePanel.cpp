@@ -20,13 +20,13 @@ namespace {
 
 std::vector<Row> makeRows(const Comparison &comparison) {
   std::vector<Row> rows;
-  for (const Change &change : comparison.changes) {
+  for (const Delta &change : comparison.changes) {
     const Entry &entry = change.either();
     const Bytes growth = change.growth();
     Row row{{std::string(kindId(entry.kind)) + " " + std::string(kindId(change.kind)),
              Cell(qt(growth ? sizeChangeText(*growth) : "unknown"), growth.value_or(0)),
              entry.value, Cell::ordinal(entry.pos.line), entry.cause}};
-    if (change.kind == Change::Kind::Went)
+    if (change.kind == Delta::Kind::Went)
       row.tone = Row::Tone::Faint;
     else if (movesBytes(entry.kind))
       row.tone = Row::Tone::Caution;
@@ -37,7 +37,7 @@ std::vector<Row> makeRows(const Comparison &comparison) {
 
 QString figuresText(const Comparison &comparison) {
   QStringList parts;
-  for (const Figure &figure : figuresOf(comparison)) {
+  for (const Measurement &figure : figuresOf(comparison)) {
     std::string text = figure.name + " " + figure.after;
     if (figure.before != figure.after)
       text = figure.name + " " + figure.before + " → " + figure.after;
@@ -246,7 +246,7 @@ void ComparePanel::showOverlay() {
 }
 
 void ComparePanel::chooseNear(int place) {
-  auto distance = [&](const Change &change) {
+  auto distance = [&](const Delta &change) {
     const int own = overlay->overlay()->placeOf(change);
     return own < 0 ? std::numeric_limits<int>::max() : std::abs(own - place);
   };
@@ -258,7 +258,7 @@ void ComparePanel::chooseNear(int place) {
 }
 
 void ComparePanel::choose(std::size_t row) {
-  const Change &change = shown->changes[row];
+  const Delta &change = shown->changes[row];
   if (change.after)
     selection().goTo(shown->after->report->findings[change.after->finding].allocation->at);
   else if (change.op)
@@ -266,7 +266,7 @@ void ComparePanel::choose(std::size_t row) {
 }
 
 void ComparePanel::describeRow(std::size_t row) {
-  const Change &change = shown->changes[row];
+  const Delta &change = shown->changes[row];
   const Entry &entry = change.either();
   if (const int index = functions->findText("@" + qt(entry.function));
       index >= 0 && index != functions->currentIndex()) {
@@ -283,7 +283,7 @@ void ComparePanel::describeRow(std::size_t row) {
 }
 
 QString ComparePanel::summarize(const std::vector<std::size_t> &rows) const {
-  std::vector<Change> changes;
+  std::vector<Delta> changes;
   changes.reserve(rows.size());
   for (const std::size_t row : rows)
     changes.push_back(shown->changes[row]);
