@@ -34,3 +34,22 @@ foreach(source ${tests})
   set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_REGULAR_EXPRESSION "Totals: 0 passed, 0 failed"
     ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config/${name}")
 endforeach()
+
+add_library(toy-plugin MODULE plugin/Plugin.cpp)
+target_include_directories(toy-plugin SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_link_libraries(toy-plugin PRIVATE MLIR LLVM)
+add_dependencies(PluginTest toy-plugin)
+
+# The parsers are compiled once more, with sanitizers, and take the place of those in the libraries.
+set(parsers engine/dumps/Indexer engine/dumps/OpLine engine/dumps/Scope engine/dumps/Sources
+    engine/dumps/TextListing execute/Inputs execute/Npy runtime/Array runtime/Device runtime/Strided)
+list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
+add_executable(Fuzz fuzz/Fuzz.cpp ${parsers})
+set_target_properties(Fuzz PROPERTIES AUTOMOC ON)
+target_link_libraries(Fuzz PRIVATE engine execute Qt6::Test)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+target_compile_options(Fuzz PRIVATE ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+target_link_options(Fuzz PRIVATE ${sanitizers})
+add_test(NAME Fuzz COMMAND Fuzz)
+# The leak checker needs ptrace, which containers often forbid.
+set_tests_properties(Fuzz PROPERTIES ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;QTEST_DISABLE_STACK_DUMP=1")

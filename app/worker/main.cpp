@@ -14,6 +14,8 @@
 int main(int /*argc*/, char **argv) {
   using namespace bufscope;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A group of its own lets `cleanUpAtExit` find whatever a tool has started.
+  setpgid(0, 0);
   // Looking up source lines would hold back the news of a crash by seconds.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
   llvm::sys::PrintStackTraceOnErrorSignal(argv[0]);

@@ -38,6 +38,7 @@ ChildEnd runChild(const QString &program, const QStringList &arguments, const Li
   QProcess process;
   process.setChildProcessModifier([] {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
     const rlimit noCoreFile{};
     setrlimit(RLIMIT_CORE, &noCoreFile);
   });
@@ -65,7 +66,7 @@ ChildEnd runChild(const QString &program, const QStringList &arguments, const Li
       end = {Status::Failed,
              "it was stopped at the memory limit of " + sizeText(limits.memoryBytes)};
     if (end.status != Status::Ok)
-      process.kill();
+      kill(-static_cast<pid_t>(process.processId()), SIGKILL);
   }
   const std::string said = complaint.trimmed().toStdString();
   // For a crash, the code is the signal.

@@ -68,8 +68,9 @@ Result<Array> fromNpy(std::string_view bytes) {
   if (needed != static_cast<double>(array.data.size()))
     return Error{"it has " + std::to_string(array.data.size()) + " bytes of data, which is not " +
                  array.type.text()};
-  return header.contains(QRegularExpression(R"('fortran_order':\s*True)")) ? fromColumnMajor(array)
-                                                                           : array;
+  return !array.data.empty() && header.contains(QRegularExpression(R"('fortran_order':\s*True)"))
+             ? fromColumnMajor(array)
+             : array;
 }
 
 } // namespace bufscope

@@ -34,6 +34,37 @@ constexpr std::array oldSyntax = {
     OldSyntax{R"(=\s*constant\b)", "'constant' is now 'arith.constant'"},
 };
 
+/// The programs that read the dialects of well-known compilers.
+std::string toolFor(const QString &dialect) {
+  static const std::vector<std::pair<QStringList, const char *>> tools = {
+      {{"test"}, "mlir-opt"},
+      {{"mhlo"}, "mlir-hlo-opt"},
+      {{"tf", "tfl", "tf_executor", "tf_type"}, "tf-opt"},
+      {{"onnx", "krnl"}, "onnx-mlir-opt"},
+      {{"tt", "ttg", "ttng"}, "triton-opt"},
+      {{"fir", "hlfir"}, "fir-opt"},
+      {{"hw", "comb", "seq", "sv", "firrtl"}, "circt-opt"},
+      {{"secret"}, "heir-opt"}};
+  for (const auto &[dialects, tool] : tools)
+    if (dialects.contains(dialect))
+      return tool;
+  return {};
+}
+
+std::string dialectAdvice(const QString &dialect) {
+  const std::string tool = toolFor(dialect);
+  return "the dialect '" + dialect.toStdString() + "' is not part of MLIR 22; choose " +
+         (tool.empty()
+              ? "its compiler's *-opt program with --tool, or its plugin with --load-dialect-plugin"
+              : "its compiler with --tool " + tool);
+}
+
+bool isAtEnd(SourcePos pos, const Source &source) {
+  const Lines &lines = source.lines();
+  return pos && pos.line == lines.count() &&
+         std::cmp_greater_equal(pos.column, lines[pos.line - 1].size());
+}
+
 } // namespace
 
 std::string placeText(const Source &source, SourcePos pos) {
@@ -72,18 +103,22 @@ std::string adviceFor(const Diagnostic &diagnostic, const Source &source) {
   static const QRegularExpression unknownDialect(
       R"re(Dialect `(\w+)' not found|[#!]"?(\w+)\S*.* unregistered dialect|dialect '(\w+)' is unknown)re");
   if (const auto match = unknownDialect.match(message); match.hasMatch())
-    return "the dialect '" + match.captured(match.lastCapturedIndex()).toStdString() +
-           "' is not part of MLIR 22; lower it with its own compiler first";
+    return dialectAdvice(match.captured(match.lastCapturedIndex()));
   static const QRegularExpression genericOp(R"re("(\w+)\.[\w.]+"\s*\()re");
   if (const auto match = genericOp.match(line);
       match.hasMatch() && message.contains("unregistered dialect"))
-    return "the dialect '" + match.captured(1).toStdString() +
-           "' is not part of MLIR 22; to keep its ops as they are, use "
-           "--allow-unregistered-dialect";
+    return dialectAdvice(match.captured(1)) +
+           ", or keep its ops as they are with --allow-unregistered-dialect";
+  if (const std::string_view bytes = source.lines()[diagnostic.pos.line - 1];
+      diagnostic.pos && std::cmp_less_equal(diagnostic.pos.column, bytes.size()) &&
+      static_cast<unsigned char>(bytes[std::max(diagnostic.pos.column, 1) - 1]) > 127)
+    return "MLIR takes only ASCII in names; a symbol may have other characters in quotes, as in "
+           "@\"größe\"";
+  if (isAtEnd(diagnostic.pos, source))
+    return "the file ends here, in the middle of an op; it may have been cut short";
   if (source.isBytecode())
-    return "bytecode that is damaged or from a newer MLIR cannot be read; print it as text with "
-           "the "
-           "compiler that wrote it";
+    return "bytecode that is damaged or from a newer MLIR cannot be read; choose the compiler that "
+           "wrote it with --tool";
   return {};
 }
 

@@ -141,7 +141,13 @@ std::string elementText(Element element, const char *data, std::int64_t index) {
 }
 
 std::int64_t elementCount(const Shape &shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
+  // Far more than any memory holds, and little enough to be multiplied by the size of an element.
+  constexpr std::int64_t most = std::int64_t{1} << 56U;
+  std::int64_t count = 1;
+  for (const std::int64_t size : shape)
+    if (__builtin_mul_overflow(count, size, &count) || count > most)
+      count = most;
+  return count;
 }
 
 std::string indexText(const Shape &shape, std::int64_t position) {

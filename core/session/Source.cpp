@@ -110,6 +110,9 @@ Result<Done> Source::index() {
   if (const std::size_t at = content.substr(0, 4096).find('\0'); at != std::string_view::npos)
     return Error{name + " is neither MLIR text nor MLIR bytecode: it has a NUL byte at offset " +
                  std::to_string(at)};
+  if (const std::string_view start = content.substr(0, 4096);
+      start.find('\n') == std::string_view::npos && start.find('\r') < start.size() - 1)
+    return Error{name + " has bare CR line ends; save it with LF or CRLF"};
 
   std::string shown;
   std::size_t at = content.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;

@@ -46,8 +46,10 @@ public:
       deleteLater();
   }
 
+  /// For a TMPDIR that does not exist, `QDir::temp` would give the current folder.
   const QString folder =
-      QDir::temp().filePath("bufscope-" + QUuid::createUuid().toString(QUuid::Id128));
+      QDir(qEnvironmentVariableIsEmpty("TMPDIR") ? "/tmp" : qEnvironmentVariable("TMPDIR"))
+          .absoluteFilePath("bufscope-" + QUuid::createUuid().toString(QUuid::Id128));
 
 private:
   static constexpr qsizetype keptOutput = 64 * qsizetype{1024};

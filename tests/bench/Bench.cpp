@@ -34,17 +34,20 @@ void checkExit(const QProcess &process) {
            qPrintable(process.arguments().join(' ')));
 }
 
+QStringList familyOf(const QProcess &process) {
+  const QString parent = QString::number(process.processId());
+  return procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts)
+         << parent;
+}
+
 /// In a run of its own, since watching takes time.
 double peakMebibytes(const QStringList &command) {
   static const QRegularExpression peak(R"(VmHWM:\s*(\d+))");
   QProcess process;
   start(process, command);
-  const QString parent = QString::number(process.processId());
   std::map<QString, double> peaks;
   do
-    for (const QString &id :
-         procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts) +
-             QStringList(parent))
+    for (const QString &id : familyOf(process))
       peaks[id] =
           std::max(peaks[id], peak.match(procFile(id + "/status")).captured(1).toDouble() / 1024);
   while (!process.waitForFinished(1));
@@ -55,6 +58,21 @@ double peakMebibytes(const QStringList &command) {
 }
 
 } // namespace
+
+double sharedPeakMebibytes(const QStringList &command) {
+  static const QRegularExpression share(R"(Pss:\s*(\d+))");
+  QProcess process;
+  start(process, command);
+  double peak = 0;
+  do {
+    double now = 0;
+    for (const QString &id : familyOf(process))
+      now += share.match(procFile(id + "/smaps_rollup")).captured(1).toDouble() / 1024;
+    peak = std::max(peak, now);
+  } while (!process.waitForFinished(5));
+  checkExit(process);
+  return peak;
+}
 
 double timeOf(const std::function<void()> &work, int runs) {
   std::vector<double> times;
@@ -113,6 +131,8 @@ int main(int argc, char **argv) {
                                    {"window", &benchWindow},
                                    {"run", &benchExecute},
                                    {"iree", &benchIree},
+                                   {"scale", &benchScale},
+                                   {"panels", &benchPanels},
                                    {"fix", &benchFix}})
     if (wanted.isEmpty() || wanted.contains(name))
       part();

@@ -18,22 +18,6 @@ using test::waitUntil;
 
 double millisecondsOf(const std::function<void()> &work) { return timeOf(work, 1) * 1000; }
 
-/// The longest time between two ticks of a timer that wants one every millisecond.
-class StallWatch {
-public:
-  StallWatch() {
-    QObject::connect(&timer, &QTimer::timeout,
-                     [this] { longest = std::max(longest, clock.restart()); });
-    timer.start(1);
-    clock.start();
-  }
-  qint64 longest = 0;
-
-private:
-  QTimer timer;
-  QElapsedTimer clock;
-};
-
 struct GraphTimes {
   double conflict = 0;
   double whole = 0;

@@ -124,6 +124,20 @@ private Q_SLOTS:
     row("cut bytecode", mlirOpt({"--emit-bytecode"}, good).out.left(30),
         "bytecode that is damaged");
     row("unknown dialect", "%x = mine.op : i32", "the dialect 'mine' is not part of MLIR 22");
+    row("known tool", "%x = tt.splat : i32", "choose its compiler with --tool triton-opt");
+    row("cut in an op", "func.func @f(%a: tensor<4x", "may have been cut short");
+    row("bare CR", "// note\rfunc.func @f() {\rreturn\r}\r", "bare CR line ends");
+    row("non-ASCII name", "%größe = arith.constant 1 : i32", "only ASCII in names");
+    row("newer bytecode", mlirOpt({"--emit-bytecode"}, good).out.replace(4, 1, QByteArray(1, 41)),
+        "version 20 is newer");
+    row("expand_shape",
+        "func.func @f(%a: tensor<4xf32>) {\n%x = tensor.expand_shape %a [[0, 1]] : tensor<4xf32> "
+        "into tensor<2x2xf32>\nreturn }",
+        "now needs 'output_shape [...]'");
+    row("missing tool", good, "there is no program 'no-such-opt'", {"--tool", "no-such-opt"});
+    row("silent tool", good, "wrote no IR", {"--tool", "true"});
+    row("failing tool", good, "false failed, and gave no reason", {"--tool", "false"});
+    row("missing plugin", good, "cannot load the pass plugin", {"--load-pass-plugin", "none.so"});
     row("bare func", "func @f() { return }", "'func' is now 'func.func'");
     row("init_tensor", "func.func @f() {\n%x = linalg.init_tensor [2] : tensor<2xf32>\nreturn }",
         "tensor.empty()");
@@ -213,6 +227,24 @@ private Q_SLOTS:
     parent.kill();
     parent.waitForFinished();
     QTRY_VERIFY(!QFileInfo::exists(worker));
+  }
+
+  void aHangingToolIsNamedAndLeavesNoProcess() {
+    const QString pidFile = folder.filePath("sleeper");
+    const QString tool = put(
+        folder, "hang-opt", "#!/bin/sh\nsleep 600 &\necho $! > '" + pidFile.toUtf8() + "'\nwait\n");
+    QVERIFY(QFile::setPermissions(tool, QFile::ReadOwner | QFile::ExeOwner));
+    const Output output = cli({"steps", sample, "--tool", tool, "--timeout", "2"});
+    QCOMPARE(output.status, 1);
+    VERIFY_HAS(output.err, "hang-opt did not finish within the time limit");
+    QTRY_VERIFY(!QFileInfo::exists("/proc/" + readAll(pidFile).trimmed() + "/exe"));
+  }
+
+  void aToolWithNoRoomForItsFilesSaysSo() {
+    const Output output = runProgram("env", {"TMPDIR=" + folder.filePath("gone"), bufscopePath(),
+                                             "steps", sample, "--tool", mlirOptPath()});
+    QCOMPARE(output.status, 2);
+    VERIFY_HAS(output.err, "input.mlir: No such file or directory");
   }
 };
 

@@ -149,7 +149,9 @@ Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
     return unavailableState();
   Causes causes;
   CauseFinder finder(inquiry, step);
-  for (Allocation &allocation : listAllocations(*state).items) {
+  Allocations allocations = listAllocations(*state);
+  causes.items.reserve(allocations.items.size());
+  for (Allocation &allocation : allocations.items) {
     Operation *op = (*state)[allocation.at.op];
     std::optional<Causes::Item> item = foreign::explain(inquiry, *state, op, allocation);
     causes.items.push_back(item ? std::move(*item)

@@ -1,7 +1,10 @@
 #include "core/engine/dumps/Scope.h"
 
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
+
+#include <functional>
 
 namespace bufscope {
 namespace {

@@ -1,5 +1,6 @@
 #include "core/engine/dumps/TextListing.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/StringExtras.h>
 

@@ -58,6 +58,11 @@ StateId History::nextState() const {
   return states.nextId();
 }
 
+bool History::isPatched(StateId id) const {
+  const std::scoped_lock lock(mutex);
+  return std::holds_alternative<Patched>(states[id]);
+}
+
 SharedOp History::ir(StateId id) const {
   std::vector<Patched> layers;
   Stored stored;

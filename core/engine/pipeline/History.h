@@ -31,6 +31,7 @@ public:
   /// An id for a state that is kept elsewhere.
   StateId reserve() { return add(nullptr, 0); }
   StateId nextState() const;
+  bool isPatched(StateId id) const;
   /// Null if the state is not recorded.
   SharedOp ir(StateId id) const;
   Result<std::shared_ptr<const State>> state(StateId id) const;

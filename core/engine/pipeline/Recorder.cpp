@@ -2,6 +2,7 @@
 
 #include "core/engine/pipeline/Packing.h"
 
+#include <mlir/IR/Threading.h>
 #include <mlir/IR/Verifier.h>
 
 #include <map>
@@ -14,6 +15,21 @@ namespace {
 /// for which the time to load the input is the estimate.
 constexpr double leastSlowSeconds = 0.5;
 constexpr double slowPerLoad = 4;
+
+/// A module pass leaves the other cores idle, and functions can be cloned apart.
+SharedOp cloneOnAllCores(mlir::Operation *root) {
+  auto module = llvm::dyn_cast<mlir::ModuleOp>(root);
+  if (!module ||
+      llvm::any_of(*module.getBody(), [](mlir::Operation &op) { return op.getNumResults() > 0; }))
+    return sharedClone(root);
+  auto ops = llvm::to_vector(llvm::make_pointer_range(*module.getBody()));
+  mlir::parallelForEach(root->getContext(), ops, [](mlir::Operation *&op) { op = op->clone(); });
+  mlir::Operation *copy = root->cloneWithoutRegions();
+  mlir::Block &body = copy->getRegion(0).emplaceBlock();
+  for (mlir::Operation *op : ops)
+    body.push_back(op);
+  return std::make_shared<OwnedOp>(copy);
+}
 
 } // namespace
 
@@ -57,7 +73,9 @@ void Recorder::record(Step step, bool replaceable, llvm::function_ref<bool()> bo
   recordFrame(std::move(step), replaceable, /*optional=*/false, body);
 }
 
-bool Recorder::recordStage(Step step, bool optional, llvm::function_ref<bool()> body) {
+bool Recorder::recordStage(Step step, bool optional, bool onlyRunsPasses,
+                           llvm::function_ref<bool()> body) {
+  stageOnlyRunsPasses = onlyRunsPasses;
   if (recovery && !recovery->thenStop && !recovery->steps.contains(history.nextStep()))
     finishRecovery();
   const StateId before = current;
@@ -113,14 +131,20 @@ void Recorder::place(Step &step) const {
 void Recorder::catchUp() {
   if (frames.empty())
     return;
+  const bool looks = mayHaveChanged();
   flushShares(/*nothingElseRan=*/false);
-  capture(frames.back().step.id);
+  if (looks)
+    capture(frames.back().step.id);
+}
+
+bool Recorder::mayHaveChanged() const {
+  return frames.size() > 1 || !stageOnlyRunsPasses || !shares.empty() || history.isPatched(current);
 }
 
 void Recorder::capture(StepId madeBy) {
   const Stopwatch clock;
   if (tracker.update(root(), madeBy))
-    current = history.add(sharedClone(root()), tracker.latest().totals.ops);
+    current = history.add(cloneOnAllCores(root()), tracker.latest().totals.ops);
   currentTotals = tracker.latest().totals;
   overhead += clock.seconds();
 }
@@ -140,6 +164,7 @@ void Recorder::restore(StateId state) {
 void Recorder::close(Frame &frame, bool succeeded) {
   Step &step = frame.step;
   step.seconds = std::max(0.0, frame.clock.seconds() - (overhead - frame.overheadAtStart));
+  const bool looks = mayHaveChanged();
   std::vector<Share> own;
   llvm::copy_if(shares, std::back_inserter(own), std::mem_fn(&Share::isOfOpenStep));
   std::ranges::stable_sort(own, {}, &Share::path);
@@ -150,7 +175,8 @@ void Recorder::close(Frame &frame, bool succeeded) {
       step.targets.push_back(share.path);
 
   if (succeeded) {
-    capture(step.id);
+    if (looks)
+      capture(step.id);
     step.status = Status::Ok;
     step.after = current;
     step.changed = step.after != step.before;

@@ -49,7 +49,8 @@ public:
   /// A step that is not `replaceable` must run even if a checkpoint holds its outcome.
   void record(Step step, bool replaceable, llvm::function_ref<bool()> body);
   /// Records a stage, and undoes it if it is optional and fails. Returns whether to go on.
-  bool recordStage(Step step, bool optional, llvm::function_ref<bool()> body);
+  /// One that `onlyRunsPasses` changes nothing itself, so the IR is not searched between them.
+  bool recordStage(Step step, bool optional, bool onlyRunsPasses, llvm::function_ref<bool()> body);
   /// Records `body`, which runs nested passes and does nothing else.
   void recordShares(llvm::function_ref<void()> body);
   void addShare(Share share);
@@ -73,6 +74,8 @@ private:
   bool recordFrame(Step step, bool replaceable, bool optional, llvm::function_ref<bool()> body);
   void place(Step &step) const;
   void catchUp();
+  /// Whether the open step can have changed the IR since it was last captured.
+  bool mayHaveChanged() const;
   void capture(StepId madeBy);
   void restore(StateId state);
   void flushShares(bool nothingElseRan);
@@ -96,6 +99,7 @@ private:
   /// Time spent on recording, which no step is charged for.
   double overhead = 0;
   double slowSeconds = 0;
+  bool stageOnlyRunsPasses = false;
 
   std::mutex sharesMutex;
   std::vector<Share> shares;

@@ -109,7 +109,7 @@ bool Runner::runStage(std::size_t index) {
             .role = roleOf(stage.name)};
   if (step.role != StepRole::Other && stage.anchors.empty())
     step.targets.emplace_back();
-  return recorder->recordStage(std::move(step), stage.optional, [&] {
+  return recorder->recordStage(std::move(step), stage.optional, !stageIsPass, [&] {
     const bool succeeded = mlir::succeeded(managers[index]->run(recorder->root()));
     return !hasRefused.exchange(false) && succeeded;
   });

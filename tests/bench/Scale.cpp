@@ -1,0 +1,122 @@
+// Large inputs: how time and memory grow, what weights cost, and whether the window keeps moving.
+#include "tests/bench/Bench.h"
+#include "tests/support/Programs.h"
+#include "tests/support/Weights.h"
+#include "tests/support/Window.h"
+
+namespace bufscope::bench {
+namespace {
+
+QStringList bare(const QString &path) {
+  const QString pipeline =
+      test::cli({"steps", "-", "--json"}, test::layeredModel(1)).json()["pipeline"].toString();
+  return {test::mlirOptPath(), path, "--pass-pipeline=" + pipeline,
+          "--mlir-elide-elementsattrs-if-larger=32", "--mlir-elide-resource-strings-if-larger=32"};
+}
+
+/// What `explain` takes beyond the passes themselves.
+Cost ownCost(const QString &path) {
+  QElapsedTimer clock;
+  std::vector<double> times;
+  for (int run = 0; run < 3; ++run) {
+    clock.start();
+    test::Opened opened(test::readAll(path));
+    std::ignore = opened.report();
+    double seconds = static_cast<double>(clock.elapsed()) / 1000;
+    for (const Step &step : opened.run().steps)
+      seconds -= step.parent || step.stage < 0 ? 0 : step.seconds;
+    times.push_back(seconds);
+  }
+  std::ranges::sort(times);
+  return {times[1], sharedPeakMebibytes({test::bufscopePath(), "explain", path}) -
+                        sharedPeakMebibytes(bare(path))};
+}
+
+void timeGrowth(const QString &what, const QString &small, const QString &large) {
+  heading("explain apart from the passes, with ten times the " + what);
+  const Cost before = ownCost(small);
+  const Cost after = ownCost(large);
+  report("time at the small size", before.seconds * 1000, "ms");
+  report("time at the large size", after.seconds * 1000, "ms", 12'000 * before.seconds, "12x");
+  report("memory at the small size", before.mebibytes, "MiB");
+  report("memory at the large size", after.mebibytes, "MiB", 12 * before.mebibytes, "12x");
+}
+
+void timeWeights(const QString &path) {
+  heading("1 GiB of weights");
+  QFile file(path);
+  if (!file.open(QIODevice::WriteOnly))
+    qFatal("cannot write %s", qPrintable(path));
+  test::writeWeightedModel(file, 1024);
+  file.close();
+  const double theirs = sharedPeakMebibytes(bare(path));
+  report("peak memory of mlir-opt", theirs, "MiB");
+  report("of bufscope explain", sharedPeakMebibytes({test::bufscopePath(), "explain", path}), "MiB",
+         1.5 * theirs, "1.5x");
+}
+
+void visitEveryPanel(const QString &name, const QString &path, const RunOptions &options = {}) {
+  heading(name + ", through every panel");
+  test::Window window;
+  StallWatch stalls;
+  std::pair<qint64, QString> longest;
+  auto watch = [&](const QString &what, const std::function<void()> &act) {
+    act();
+    window.settle();
+    longest = std::max(longest, {std::exchange(stalls.longest, 0), what});
+    if (qEnvironmentVariableIsSet("BENCH_VERBOSE"))
+      report(what, static_cast<double>(std::exchange(longest.first, 0)), "ms");
+  };
+  watch("opening", [&] {
+    window.document().open(path, options);
+    test::waitUntil([&] { return window.session().source() != nullptr; });
+  });
+  const StepId first = window.selection().position().step;
+  const StepId last = window.session().run().findingsStep();
+  for (Panel *panel : window.panels().all())
+    for (const StepId step : {first, last})
+      watch(panel->windowTitle(), [&] {
+        window.panels().bringUp(panel);
+        window.selection().goToStep(step, step == first);
+      });
+  window.panels().bringUp(window.panels().all().front());
+  window.settle();
+  report("move to a visited step",
+         timeOf(
+             [&] {
+               window.selection().goToStep(first, true);
+               test::waitUntil([&] { return window.selection().listing() != nullptr; });
+               QCoreApplication::processEvents();
+             },
+             1) *
+             1000,
+         "ms", 50, "50 ms");
+  watch("running again", [&] { window.document().reload(); });
+  report("longest stall of the GUI thread: " + longest.second, static_cast<double>(longest.first),
+         "ms", 50, "50 ms");
+}
+
+} // namespace
+
+void benchScale() {
+  const QTemporaryDir folder;
+  auto model = [&](int layers, int functions) {
+    return test::put(folder, QString("%1x%2.mlir").arg(layers).arg(functions),
+                     test::layeredModel(layers, functions));
+  };
+  timeGrowth("functions (200 to 2,000)", model(2, 200), model(2, 2000));
+  timeGrowth("layers (100 to 1,000)", model(100, 1), model(1000, 1));
+  timeWeights(folder.filePath("weights.mlir"));
+}
+
+void benchPanels() {
+  const QTemporaryDir folder;
+  visitEveryPanel("100,000 ops in 375 functions",
+                  test::put(folder, "wide.mlir", test::layeredModel(8, 375)));
+  if (test::hasCorpus())
+    visitEveryPanel("ResNet-34 with every pass of IREE",
+                    test::corpusPath("models/lean4-mlir/resnet34_fwd.mlir"),
+                    {.wish = {.everyPass = true}});
+}
+
+} // namespace bufscope::bench
