@@ -2,6 +2,7 @@
 
 #include "core/explain/Messages.h"
 #include "core/explain/Words.h"
+#include "core/session/Large.h"
 
 #include <QRegularExpression>
 
@@ -149,17 +150,17 @@ Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trai
   BUFSCOPE_TRY(plan,
                planMemory(facts, run.steps[report->step].after, scope.memory, Detail::PeaksOnly));
   BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
-  auto made = std::make_shared<Survey>(Snapshot{.file = facts.source().name().toStdString(),
-                                                .pipeline = run.pipeline.text(),
-                                                .preset = run.preset,
-                                                .tool = run.tool.version,
-                                                .status = run.status,
-                                                .function = scope.function,
-                                                .bindings = scope.memory.bindings,
-                                                .step = stepText(run.steps[report->step]),
-                                                .totals = report->totals,
-                                                .peak = plan->heapPeak(scope.function)},
-                                       report, plan, std::make_shared<const Origins>(input));
+  auto made = makeLarge<Survey>(Snapshot{.file = facts.source().name().toStdString(),
+                                         .pipeline = run.pipeline.text(),
+                                         .preset = run.preset,
+                                         .tool = run.tool.version,
+                                         .status = run.status,
+                                         .function = scope.function,
+                                         .bindings = scope.memory.bindings,
+                                         .step = stepText(run.steps[report->step]),
+                                         .totals = report->totals,
+                                         .peak = plan->heapPeak(scope.function)},
+                                report, plan, std::make_shared<const Origins>(input));
   if (const StepId faulty = run.faultyStep()) {
     const Diagnostic *error = run.errorOf(faulty);
     made->fault = faultText(run.steps[faulty], error ? error->message : "");

@@ -1,6 +1,7 @@
 #include "core/explain/Decisions.h"
 
 #include "core/explain/StreamSentences.h"
+#include "core/session/Large.h"
 
 #include <array>
 #include <deque>
@@ -33,7 +34,7 @@ Result<Shared<Decisions>> Decisions::of(const Facts &facts, StepId oneShot) {
     return Error{"step " + std::to_string(oneShot.toInt()) + " did not finish its analysis"};
   BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = step.before}));
   BUFSCOPE_TRY(analysis, facts.get(AnalysisQuery{oneShot}));
-  return std::make_shared<const Decisions>(analysis, listing);
+  return makeLarge<const Decisions>(analysis, listing);
 }
 
 Decisions::Decisions(Shared<Analysis> analysis, Shared<Listing> listing)

@@ -1,6 +1,7 @@
 #include "core/explain/Findings.h"
 
 #include "core/explain/Words.h"
+#include "core/session/Large.h"
 
 #include <array>
 #include <map>
@@ -216,7 +217,7 @@ std::string Report::headline(const FindingGroup &group, const Run &run) const {
 Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::string &function,
                                   const MemoryOptions &options) {
   const Run &run = facts.run();
-  auto report = std::make_shared<Report>();
+  auto report = makeLarge<Report>();
   report->step = step ? step : run.findingsStep();
   if (!report->step)
     return Error{"no input is open"};

@@ -1,13 +1,14 @@
 #include "core/explain/MemorySentences.h"
 
 #include "core/explain/Words.h"
+#include "core/session/Large.h"
 
 namespace bufscope {
 
 Result<Shared<MemoryPlan>> planMemory(const Facts &facts, StateId state,
                                       const MemoryOptions &options, Detail detail) {
   BUFSCOPE_TRY(known, facts.get(MemoryQuery{state, detail == Detail::Full}));
-  return std::make_shared<const MemoryPlan>(known, options, detail == Detail::Full);
+  return makeLarge<const MemoryPlan>(known, options, detail == Detail::Full);
 }
 
 Result<Done> checkBindings(const MemoryPlan &plan) {

@@ -1,10 +1,10 @@
 #include "core/session/QueryChannel.h"
 
 #include "core/session/Facts.h"
+#include "core/session/Large.h"
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
 
 namespace bufscope {
 namespace {
@@ -49,7 +49,7 @@ std::shared_ptr<const Answer> QueryChannel::fetch(const std::string &query) {
   bytes.reserve(bytes.size() * parts.size());
   for (std::string &part : std::span(parts).subspan(1))
     bytes += std::exchange(part, {});
-  auto answer = std::make_shared<const Answer>(
+  auto answer = makeLarge<const Answer>(
       decode<Answer>(bytes).value_or(Error{"the worker's answer cannot be read"}));
   lock.lock();
   if (std::holds_alternative<Error>(*answer))
@@ -122,8 +122,6 @@ void QueryChannel::close() {
   {
     const std::scoped_lock lock(mutex);
     wake = nullptr;
-    // Freeing a large listing takes as long as several frames.
-    std::thread([answers = std::exchange(cache, {})] {}).detach();
   }
   failPending({replacedMessage});
 }

@@ -64,8 +64,6 @@ void visitEveryPanel(const QString &name, const QString &path, const RunOptions 
     act();
     window.settle();
     longest = std::max(longest, {std::exchange(stalls.longest, 0), what});
-    if (qEnvironmentVariableIsSet("BENCH_VERBOSE"))
-      report(what, static_cast<double>(std::exchange(longest.first, 0)), "ms");
   };
   watch("opening", [&] {
     window.document().open(path, options);

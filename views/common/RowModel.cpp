@@ -1,6 +1,7 @@
 #include "views/common/RowModel.h"
 
 #include "core/graph/Colours.h"
+#include "core/session/Large.h"
 #include "views/common/Widgets.h"
 
 #include <QGuiApplication>
@@ -27,7 +28,7 @@ RowModel::RowModel(QStringList titles, QObject *parent)
 
 void RowModel::setRows(std::vector<Row> given) {
   beginResetModel();
-  rows = std::move(given);
+  makeLarge<std::vector<Row>>(std::exchange(rows, std::move(given))).reset();
   arrange();
   endResetModel();
 }
