@@ -22,7 +22,9 @@ Result<FixRequest> readRequest(const QCommandLineParser &parser) {
                      .combines = parser.isSet("all"),
                      .changesContracts = parser.isSet("change-contracts"),
                      .executes = !parser.isSet("no-execute")};
-  if (parser.isSet("budget") && !((request.budgetSeconds = parser.value("budget").toDouble()) > 0))
+  if (parser.isSet("budget"))
+    request.budgetSeconds = parser.value("budget").toDouble();
+  if (!(request.budgetSeconds > 0))
     return Error{"--budget takes a number of seconds above 0, not '" +
                  parser.value("budget").toStdString() + "'"};
   return request;

@@ -54,8 +54,8 @@ Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
     if (!function.empty() && item.function != function)
       continue;
     cost.totals += totalsOf(item.kind, item.bytes);
-    const double trips =
-        static_cast<double>(item.trips.known) * (item.trips.open ? guessedExtent : 1);
+    const double trips = static_cast<double>(item.trips.known) *
+                         static_cast<double>(item.trips.open ? guessedExtent : 1);
     if (movesBytes(item.kind))
       cost.copiedPerCall += trips * static_cast<double>(item.bytes.value_or(guessedBytes));
     if (item.kind != AllocationKind::Copy)

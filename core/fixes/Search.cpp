@@ -162,6 +162,7 @@ std::vector<Candidate> Search::combine(const std::set<Move> &banned) {
   std::erase_if(tried, [&](const Candidate &single) { return !isAllowed(single.move); });
   // The ranks fall with each round, so the rounds come to an end.
   while (!tried.empty()) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `advance` changes `best`.
     const Candidate base = best;
     for (const Candidate &other : tried)
       if (other.isBetterThan(base) && worthOf(root.cost, *other.cost) == Worth::Gain &&

@@ -54,8 +54,8 @@ public:
   }
 
   void addTensorPasses() {
-    addOnTensors("generalize", "linalg-generalize-named-ops", ", so that named ops can be fused",
-                 {"fuse"});
+    addOnTensors("generalize", "linalg-generalize-named-ops",
+                 ", which erases dead ops and lets named ones be fused", {"fuse"});
     addOnTensors("fuse", "linalg-fuse-elementwise-ops", ", so that fewer results are stored");
     if (uses("tensor.pad"))
       addOnTensors("decompose-pads", "convert-tensor-to-linalg",

@@ -61,7 +61,7 @@ Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes,
 Result<std::shared_ptr<const Source>> Source::edited(std::string_view bytes,
                                                      const QString &newPath) const {
   QBuffer buffer;
-  buffer.setData(QByteArray::fromRawData(bytes.data(), std::ssize(bytes)));
+  buffer.setData(QByteArray::fromRawData(bytes.begin(), std::ssize(bytes)));
   buffer.open(QIODevice::ReadOnly);
   return newPath.isEmpty() ? copyOf(buffer, filePath, displayName)
                            : copyOf(buffer, newPath, newPath);

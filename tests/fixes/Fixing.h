@@ -22,8 +22,8 @@ inline FixReport fixesFor(const QByteArray &text, FixRequest request = {}) {
 /// For each kind that is proposed, the source with all rewrites of that kind.
 inline std::map<RewriteKind, QByteArray> rewrittenTexts(Opened &opened) {
   const Source &source = *opened.session.source();
-  const auto found = opened.get(RewritesQuery{source.input(0).path, opened.run().findingsStep(),
-                                              opened.run().faultyStep()});
+  const auto found = opened.get(
+      RewritesQuery{source.input(0).path, opened.run().findingsStep(), opened.run().faultyStep()});
   std::map<RewriteKind, std::vector<const Rewrite *>> byKind;
   for (const Rewrite &rewrite : found->items)
     byKind[rewrite.kind].push_back(&rewrite);

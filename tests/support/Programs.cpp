@@ -23,7 +23,7 @@ public:
               "memref.store %c1, %m[] : memref<index>\n%blank = tensor.empty() : T\n"
               "%shared = linalg.fill ins(%s : f32) outs(%blank : T) -> T\n";
     while (serial < count)
-      hasTraps &&random() % 2 == 0 ? addTrap() : addOp();
+      (hasTraps && random() % 2 == 0) ? addTrap() : addOp();
     text += QString("return %1, %2, %3 : T, T, f32\n}\n")
                 .arg(tensors.back(), pick(tensors), scalars.back());
     return text.replace("T", "tensor<8xf32>").replace("H", "tensor<4xf32>");
@@ -102,7 +102,7 @@ private:
       tensors << emit("linalg.generic {indexing_maps = [affine_map<(d) -> (" +
                       QString(isFixable ? "d" : "7 - d") +
                       ")>, affine_map<(d) -> (d)>], iterator_types = [\"parallel\"]} ins(" + x +
-                      " : T) outs(" + QStringList{"%k", "%shared", y}[random() % 3] +
+                      " : T) outs(" + pick({"%k", "%shared", y}) +
                       " : T) {\n^bb0(%in: f32, %out: f32):\n%sum = arith.subf %out, %in : f32\n"
                       "linalg.yield %sum : f32\n} -> T");
       break;
@@ -128,10 +128,15 @@ private:
       insert(half, emit("memref.load %m[] : memref<index>"));
       break;
     }
-    case 4:
-      tensors << emit("linalg.sub ins(" + x + ", " + y + " : T, T) outs(" +
+    case 4: {
+      const QString input = emit("linalg.add ins(" + x + ", " + y + " : T, T) outs(" +
+                                 emit("tensor.empty() : T") + " : T) -> T");
+      if (!isFixable)
+        tensors << input;
+      tensors << emit("linalg.sub ins(" + y + ", " + input + " : T, T) outs(" +
                       emit("tensor.empty() : T") + " : T) -> T");
       break;
+    }
     default:
       tensors << emit("tensor.pad " +
                       squared(emit("tensor.extract_slice " + x + "[1] [4] [1] : T to H")) +

@@ -64,9 +64,11 @@ bool isDeadAfter(Value value, Operation *op) {
 
 /// The bracket that closes the one at or after `from`.
 const StringRef *closing(const StringRef *from, const StringRef *end) {
-  for (int depth = 0; from != end; ++from)
-    if (nestingOf(*from) != 0 && (depth += nestingOf(*from)) == 0)
+  for (int depth = 0; from != end; ++from) {
+    depth += nestingOf(*from);
+    if (depth == 0 && nestingOf(*from) != 0)
       break;
+  }
   return from;
 }
 
