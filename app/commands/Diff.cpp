@@ -3,12 +3,12 @@
 #include "app/commands/Commands.h"
 #include "core/compare/Baseline.h"
 #include "core/compare/Overlay.h"
-#include "core/compare/SideRuns.h"
 #include "core/explain/Words.h"
 #include "core/export/Files.h"
 #include "core/export/Json.h"
 #include "core/session/Inputs.h"
 #include "core/session/Presets.h"
+#include "core/session/SideRuns.h"
 
 #include <QFileInfo>
 

@@ -95,8 +95,8 @@ Result<FixReport> search(const Invocation &call) {
     if (isWatched)
       printTo(stderr, "\r\033[K" + doing);
   };
-  Lab lab(std::move(presets));
-  Result<FixReport> report = findFixes(call.facts, request, lab, show);
+  const auto runs = SideRuns::make(std::move(presets));
+  Result<FixReport> report = findFixes(call.facts, request, *runs, show);
   show("");
   return report;
 }

@@ -53,6 +53,27 @@ std::optional<Disagreement> arrayDiffers(const std::string &what, const Array &g
              : std::nullopt;
 }
 
+/// Tensor semantics do not say what is left in a buffer behind a writable `to_tensor`.
+std::set<int> lentArguments(const Listing &input, const std::string &entry) {
+  std::set<int> lent;
+  const OpId function = input.findFunction(entry);
+  for (const OpInfo &op : input.ops) {
+    if (!function || op.name != "bufferization.to_tensor" ||
+        input.lines[op.firstLine].find(" writable") == std::string_view::npos)
+      continue;
+    const AliasSetId views = input.values[op.operands.front()].views;
+    auto isLent = [&](ValueId argument) { return input.values[argument].views == views; };
+    // Which buffer another function is given is not known here.
+    const bool mayBeAny = op.function && op.function != function &&
+                          std::ranges::any_of(input.ops[op.function].arguments, isLent);
+    const std::vector<ValueId> &arguments = input.ops[function].arguments;
+    for (int index = 0; index < std::ssize(arguments); ++index)
+      if (mayBeAny || isLent(arguments[index]))
+        lent.insert(index);
+  }
+  return lent;
+}
+
 bool isInside(const Run &run, StepId step, StepId outer) {
   while (step && run.steps[step].parent != outer)
     step = run.steps[step].parent;
@@ -72,7 +93,11 @@ Result<Reference> Reference::run(const Caller &caller, Tolerance tolerance) {
   Reference reference(caller, tolerance);
   BUFSCOPE_TRY(values, MemoryFile::ofSize(mostRecordedBytes));
   BUFSCOPE_TRY(job, caller.jobFor(StateId(0)));
+  BUFSCOPE_TRY(input, caller.facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  BUFSCOPE_TRY(inputs, Mapping::of(job.call.inputFile));
   reference.values = values;
+  reference.inputs = inputs;
+  reference.lent = lentArguments(*input, caller.source().name);
   job.finish = Finish::Reference;
   job.call.values = Call::Values::Record;
   job.call.valueFile = values.path();
@@ -111,6 +136,18 @@ Result<std::string> Reference::valueBytes() const {
   return std::string(file.bytes().substr(0, used));
 }
 
+bool Reference::isLeftInArgument(const Array &wanted, const Outcome &got) const {
+  for (int index = 0; index < std::ssize(caller->inputs()); ++index) {
+    const Stored &input = caller->inputs()[index];
+    const char *data = got.changed.contains(index) ? got.changed.at(index).data.data()
+                                                   : inputs.data.get() + input.offset;
+    if (input.type.holdsSameAs(wanted.type) &&
+        !differs(input.type, data, wanted.data.data(), tolerance))
+      return true;
+  }
+  return false;
+}
+
 std::optional<Disagreement> Reference::compareOutputs(const Outcome &got) const {
   // A private function loses the results that are its arguments' own buffers.
   std::size_t dropped =
@@ -123,12 +160,9 @@ std::optional<Disagreement> Reference::compareOutputs(const Outcome &got) const 
         next == got.results.end()
             ? Disagreement{say(what, " is neither returned nor left in an argument.")}
             : arrayDiffers(what, *next, want, tolerance);
-    auto holdsIt = [&](const auto &argument) {
-      return !arrayDiffers(what, argument.second, want, tolerance);
-    };
     if (!mismatch)
       ++next;
-    else if (dropped > 0 && std::ranges::any_of(got.changed, holdsIt))
+    else if (dropped > 0 && isLeftInArgument(want, got))
       --dropped;
     else
       return mismatch;
@@ -137,7 +171,8 @@ std::optional<Disagreement> Reference::compareOutputs(const Outcome &got) const 
   const std::vector<Parameter> &arguments = caller->source().arguments;
   for (int i = 0; i < std::ssize(arguments); ++i) {
     const std::string what = "After the call, " + caller->argumentNames()[i];
-    if (arguments[i].isTensor || (!got.changed.contains(i) && !expected.changed.contains(i)))
+    if (arguments[i].isTensor || lent.contains(i) ||
+        (!got.changed.contains(i) && !expected.changed.contains(i)))
       continue;
     if (!got.changed.contains(i) || !expected.changed.contains(i))
       return Disagreement{say(what, got.changed.contains(i) ? " has changed, and should not have."

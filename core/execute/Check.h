@@ -4,6 +4,8 @@
 #include "core/execute/Caller.h"
 #include "core/explain/Prose.h"
 
+#include <set>
+
 namespace bufscope {
 
 struct Disagreement {
@@ -47,9 +49,14 @@ private:
   Verdict judge(const Transition &transition, Finish finish, const Progress &progress) const;
   std::optional<Disagreement> compareOutputs(const Outcome &got) const;
 
+  bool isLeftInArgument(const Array &wanted, const Outcome &got) const;
+
   const Caller *caller;
   Tolerance tolerance;
   MemoryFile values;
+  Mapping inputs;
+  /// The arguments whose content after the call is left open.
+  std::set<int> lent;
   Outcome expected;
   std::string printedAgain;
 };

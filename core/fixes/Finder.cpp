@@ -55,8 +55,8 @@ std::string withoutSkipped(const Run &run) {
 
 class Finder {
 public:
-  Finder(const FixRequest &request, Lab &lab, const Search::Setting &setting)
-      : request(request), lab(lab), given(setting), search(lab, setting),
+  Finder(const FixRequest &request, SideRuns &sideRuns, const Search::Setting &setting)
+      : request(request), sideRuns(sideRuns), given(setting), search(sideRuns, setting),
         report{.source = setting.facts.sharedSource(), .before = search.original().cost} {}
 
   FixReport find() && {
@@ -125,7 +125,7 @@ private:
   /// from a new one.
   Result<Confirmed> confirm(const Candidate &candidate) const {
     Fix fix{search.changesOf(candidate), search.variantOf(candidate)};
-    BUFSCOPE_TRY(facts, lab.run(fix.variant, given.options, Lab::Start::Afresh));
+    BUFSCOPE_TRY(facts, sideRuns.run(fix.variant.source, fix.variant.within(given.options)));
     BUFSCOPE_TRY(cost, measureCost(*facts, given.arguments, given.function));
     fix.after = cost;
     fix.worth = worthOf(report.before, cost);
@@ -158,9 +158,10 @@ private:
       return {runs.size(), {.text = "execution was switched off."}};
     QElapsedTimer clock;
     clock.start();
-    std::vector<Proof> proofs = prove(
-        given.facts, runs, given.function,
-        {.seconds = request.options.timeoutSeconds, .cancelled = lab.closed()}, given.progress);
+    std::vector<Proof> proofs =
+        prove(given.facts, runs, given.function,
+              {.seconds = request.options.timeoutSeconds, .cancelled = sideRuns.cancelFlag()},
+              given.progress);
     report.executionSeconds += secondsOn(clock);
     return proofs;
   }
@@ -209,7 +210,7 @@ private:
   }
 
   const FixRequest &request;
-  Lab &lab;
+  SideRuns &sideRuns;
   const Search::Setting &given;
   Search search;
   FixReport report;
@@ -218,7 +219,7 @@ private:
 
 } // namespace
 
-Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, Lab &lab,
+Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, SideRuns &sideRuns,
                             const Progress &progress) {
   if (!facts.run().refusal.empty() || facts.run().steps.empty())
     return Error{"the input or the pipeline was refused, so there is nothing to fix yet"};
@@ -238,8 +239,8 @@ Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, Lab &
                                 request.changesContracts,
                                 deadline,
                                 progress};
-  FixReport report = Finder(request, lab, setting).find();
-  if (*lab.closed())
+  FixReport report = Finder(request, sideRuns, setting).find();
+  if (sideRuns.isCancelled())
     return Error{"the search was cancelled"};
   if (!report.before && facts.run().status == Status::Ok)
     return Error{"the costs of this run cannot be measured"};

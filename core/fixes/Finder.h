@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/execute/Check.h"
-#include "core/fixes/Lab.h"
+#include "core/fixes/Fix.h"
+#include "core/session/SideRuns.h"
 
 namespace bufscope {
 
@@ -19,9 +20,9 @@ struct FixRequest {
   double budgetSeconds = 60;
 };
 
-/// `facts` are of a run that has ended. Closing the lab cancels it. `progress` is called from
+/// `facts` are of a run that has ended. Closing the runs cancels it. `progress` is called from
 /// several threads.
-Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, Lab &lab,
+Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, SideRuns &sideRuns,
                             const Progress &progress);
 
 } // namespace bufscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fixes/Cost.h"
+#include "core/session/Session.h"
 
 namespace bufscope {
 
@@ -20,6 +21,12 @@ struct Change {
 struct Variant {
   Shared<Source> source;
   Pipeline pipeline;
+
+  /// `options`, with this pipeline.
+  RunOptions within(RunOptions options) const {
+    options.wish.pipeline = pipeline;
+    return options;
+  }
 };
 
 /// What became of executing a fix beside the original.

@@ -68,48 +68,6 @@ Table<OpId, OpId> matchOps(const Listing &edited, const Listing &original) {
   return matches;
 }
 
-/// A private function loses a result that is an argument, even if the call leaves that as it was.
-/// The check looks for such results among the changed arguments, so these get keys of their own
-/// there.
-Result<Done> addUnchangedInputs(const Job &job, const Outcome &expected, Outcome &got) {
-  if (got.results.size() >= expected.results.size())
-    return Done{};
-  BUFSCOPE_TRY(file, Mapping::of(job.call.inputFile));
-  for (int index = 0; index < std::ssize(job.call.inputs); ++index) {
-    const Stored &input = job.call.inputs[index];
-    auto fits = [&](const Array &result) { return result.type.holdsSameAs(input.type); };
-    if (!got.changed.contains(index) && std::ranges::any_of(expected.results, fits))
-      got.changed[-1 - index] = {
-          input.type, std::string(file.bytes().substr(input.offset, input.type.bytes()))};
-  }
-  return Done{};
-}
-
-/// Tensor semantics do not say what is left in a buffer behind a writable `to_tensor`.
-void excuseLentBuffers(const Listing &input, const std::string &entry, const Outcome &expected,
-                       Outcome &got) {
-  const OpId function = input.findFunction(entry);
-  for (const OpInfo &op : input.ops) {
-    if (op.name != "bufferization.to_tensor" ||
-        input.lines[op.firstLine].find(" writable") == std::string_view::npos)
-      continue;
-    const AliasSetId lent = input.values[op.operands.front()].views;
-    auto isLent = [&](ValueId argument) { return input.values[argument].views == lent; };
-    // Which buffer another function is given is not known here.
-    const bool mayBeAny = op.function && op.function != function &&
-                          std::ranges::any_of(input.ops[op.function].arguments, isLent);
-    const std::vector<ValueId> &arguments = input.ops[function].arguments;
-    for (int index = 0; index < std::ssize(arguments); ++index) {
-      if (!input.values[arguments[index]].type.starts_with("memref<") ||
-          (!mayBeAny && !isLent(arguments[index])))
-        continue;
-      got.changed.erase(index);
-      if (expected.changed.contains(index))
-        got.changed[index] = expected.changed.at(index);
-    }
-  }
-}
-
 /// One function of the original, run on one set of inputs.
 struct Yardstick {
   const Caller &caller;
@@ -149,10 +107,7 @@ struct Yardstick {
     for (OpId &origin : job.origins)
       origin = origin ? matches[origin] : origin;
     reference.attach(job.call);
-    Outcome got = own.perform(job);
-    BUFSCOPE_TRY(added, addUnchangedInputs(job, reference.outcome(), got));
-    excuseLentBuffers(*original, caller.source().name, reference.outcome(), got);
-    return got;
+    return own.perform(job);
   }
 };
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "core/execute/Check.h"
-#include "core/fixes/Lab.h"
+#include "core/fixes/Fix.h"
 #include "core/fixes/Tweaks.h"
+#include "core/session/SideRuns.h"
 
 #include <mutex>
 
@@ -51,7 +52,7 @@ public:
     Progress progress;
   };
 
-  Search(Lab &lab, Setting setting);
+  Search(SideRuns &runs, Setting setting);
 
   const Candidate &original() const { return root; }
   /// Each move on the original, whether it helps or not, and whether it changes a contract or not.
@@ -94,7 +95,7 @@ private:
   std::optional<Candidate> crossPlateau(const Candidate &base, const std::vector<Candidate> &tried,
                                         const Filter &isAllowed);
 
-  Lab &lab;
+  SideRuns &runs;
   Setting given;
   Candidate root;
   /// The original with the tweaks that are required.

@@ -21,8 +21,8 @@ bool Candidate::isBetterThan(const Candidate &other) const {
          (!other.cost || cost->rank() < other.cost->rank());
 }
 
-Search::Search(Lab &lab, Setting setting)
-    : lab(lab), given(std::move(setting)), root{.source = given.facts.sharedSource()} {
+Search::Search(SideRuns &runs, Setting setting)
+    : runs(runs), given(std::move(setting)), root{.source = given.facts.sharedSource()} {
   known[keyOf(variantOf(root))] = read(given.facts, Wanted::RewritesToo);
   start = root = measured(root);
   for (std::size_t index = 0; index < given.tweaks.size(); ++index)
@@ -88,9 +88,9 @@ Search::Trial Search::trial(const Candidate &candidate, Wanted wanted) {
     return old->second;
   lock.unlock();
   const Result<Shared<Facts>> facts =
-      given.deadline.hasExpired()
-          ? Error{}
-          : lab.run(variant, given.options, Lab::Start::FromCheckpoint, given.deadline);
+      given.deadline.hasExpired() ? Error{}
+                                  : runs.run(variant.source, variant.within(given.options),
+                                             SideRuns::Start::FromCheckpoint, given.deadline);
   if (!facts || (*facts)->run().status == Status::Cancelled) {
     isCutShort = true;
     return {.rewrites = std::make_shared<Rewrites>()};

@@ -1,8 +1,8 @@
 // Shrinks the input for as long as the real passes still give a chosen finding.
 #pragma once
 
-#include "core/compare/SideRuns.h"
 #include "core/explain/Findings.h"
+#include "core/session/SideRuns.h"
 
 #include <atomic>
 

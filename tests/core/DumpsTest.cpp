@@ -59,6 +59,7 @@ private Q_SLOTS:
     QTest::newRow("CRLF and BOM") << all << true;
     QTest::newRow("changes only") << all + QStringList("--mlir-print-ir-after-change") << false;
     QTest::newRow("before and after") << all + QStringList("--mlir-print-ir-before-all") << false;
+    QTest::newRow("locations") << all + QStringList("--mlir-print-debuginfo") << false;
     QTest::newRow("generic form") << all + QStringList("--mlir-print-op-generic") << false;
     QTest::newRow("module scope") << all + QStringList({"--mlir-print-ir-module-scope",
                                                         "--mlir-disable-threading"})

@@ -429,6 +429,11 @@ util.func public @main(%x: tensor<1024xf32>) -> tensor<1024xf32> {
     QCOMPARE(asString(opened.run().tool.path), folder.filePath("iree-opt"));
     QCOMPARE(opened.run().status, Status::Ok);
   }
+
+  void aCloneCountsForTheOpThatWritesIt() {
+    Opened opened(ireeCase("caller-argument-cloned"));
+    VERIFY_HAS(conversionOf(opened), "%stamped: copies 4 KiB");
+  }
 };
 
 QTEST_GUILESS_MAIN(IreeTest)

@@ -393,6 +393,25 @@ func.func @f(%in: memref<1026x512xf32>, %rows: index) -> memref<1026x512xf32> {
     QVERIFY(
         !findingOf(runAsIs(tiled, {"--input", "3", "--input", "3"}), "out-of-bounds").isEmpty());
   }
+
+  void theCheckAllowsWhatTensorSemanticsLeaveOpen() {
+    const QJsonObject dropped = runJsonOf({"-", "--check"}, R"(
+func.func private @same(%t: tensor<4xf32>) -> tensor<4xf32> { return %t : tensor<4xf32> }
+func.func private @user(%t: tensor<4xf32>) -> tensor<4xf32> {
+  %r = call @same(%t) : (tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+})");
+    VERIFY_PASSES(dropped);
+    const QJsonObject lent = runJsonOf({"-", "--check", "--preset", "bufferize"}, R"(
+func.func @f(%m: memref<4xf32>, %i: index, %v: f32) -> f32 {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %u = tensor.insert %v into %t[%i] : tensor<4xf32>
+  %w = vector.transfer_read %u[%i], %v : tensor<4xf32>, vector<2xf32>
+  %s = vector.reduction <add>, %w : vector<2xf32> into f32
+  return %s : f32
+})");
+    VERIFY_PASSES(lent);
+  }
 };
 
 QTEST_GUILESS_MAIN(RunCommandTest)

@@ -68,6 +68,11 @@ struct Desk {
 
 QByteArray tiles() { return readAll(casePath("tile-slices-outer-tensor")); }
 
+qsizetype childProcesses() {
+  return readAll(QString("/proc/self/task/%1/children").arg(QCoreApplication::applicationPid()))
+      .count(' ');
+}
+
 } // namespace
 
 class FixesPanelTest : public QObject {
@@ -129,15 +134,16 @@ private Q_SLOTS:
   void cancelsASearchAndOutlivesOne() {
     Desk desk(insertChain(40));
     auto &panel = desk.window.bringUp<FixesPanel>();
+    QVERIFY(waitUntil([] { return childProcesses() == 1; }));
     click(panel, "Find fixes");
-    QVERIFY(waitUntil([] { return !qApp->findChildren<Session *>().isEmpty(); }));
+    QVERIFY(waitUntil([] { return childProcesses() > 1; }));
     QVERIFY(waitUntil([&] { return button(panel, "Cancel").isVisible(); }));
     click(panel, "Cancel");
-    QVERIFY(qApp->findChildren<Session *>().isEmpty());
+    QVERIFY(waitUntil([] { return childProcesses() == 1; }));
     desk.window.settle();
     QCOMPARE(detailsOf(panel), "The search was cancelled.");
     click(panel, "Fix all");
-    QVERIFY(waitUntil([] { return !qApp->findChildren<Session *>().isEmpty(); }));
+    QVERIFY(waitUntil([] { return childProcesses() > 1; }));
   }
   void cleanup() { QVERIFY(QThreadPool::globalInstance()->waitForDone(60'000)); }
 

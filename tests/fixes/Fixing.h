@@ -13,9 +13,9 @@ namespace bufscope::test {
 
 inline FixReport fixesFor(const QByteArray &text, FixRequest request = {}) {
   Opened opened(text, request.options);
-  Lab lab(opened.session.presets());
+  const auto runs = SideRuns::make(opened.session.presets());
   return must(withFacts(opened.session, [&](const Facts &facts) {
-    return findFixes(facts, request, lab, [](const std::string &) {});
+    return findFixes(facts, request, *runs, [](const std::string &) {});
   }));
 }
 

@@ -1,9 +1,9 @@
 // The baseline that the window compares with, and the ways to get one.
 #pragma once
 
-#include "core/compare/SideRuns.h"
 #include "core/compare/Snapshot.h"
 #include "core/session/Latest.h"
+#include "core/session/SideRuns.h"
 
 namespace bufscope {
 

@@ -30,7 +30,8 @@ std::vector<Row> makeRows(const Report &report, const Run &run) {
 
 FindingsPanel::FindingsPanel(Session &session, Selection &selection)
     : ReportPanel(session, selection, tr("Findings"),
-                  {tr("Cost"), tr("What"), tr("Cause"), tr("Value")}, makeRows) {}
+                  {tr("Cost"), tr("What"), tr("Cause"), tr("Value")}, makeRows),
+      lookahead(session) {}
 
 void FindingsPanel::reportArrived() {
   if (report().groups.empty()) {

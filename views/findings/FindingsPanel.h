@@ -1,6 +1,7 @@
 // The findings, with repeats grouped. The window opens on the costliest.
 #pragma once
 
+#include "core/session/Lookahead.h"
 #include "views/findings/ReportPanel.h"
 
 namespace bufscope {
@@ -23,6 +24,8 @@ private:
     return report().findings[report().groups[row].members.front()];
   }
   void describeMember(std::size_t row, std::size_t member);
+
+  Lookahead lookahead;
 };
 
 } // namespace bufscope

@@ -45,8 +45,10 @@ Row rowOf(const Fix &fix, bool isWithheld, const std::optional<Cost> &before) {
 
 /// Shared with the thread that searches, which may outlive the panel.
 struct FixesPanel::Activity {
-  explicit Activity(std::vector<Preset> presets) : lab(std::move(presets)) { clock.start(); }
-  Lab lab;
+  explicit Activity(std::vector<Preset> presets) : runs(SideRuns::make(std::move(presets))) {
+    clock.start();
+  }
+  std::shared_ptr<SideRuns> runs;
   QElapsedTimer clock;
   std::mutex mutex;
   std::string doing = "starting";
@@ -133,7 +135,7 @@ void FixesPanel::reset() {
 
 void FixesPanel::stop() {
   if (activity)
-    activity->lab.close();
+    activity->runs->cancel();
   activity.reset();
   searching.cancel();
   ticker.stop();
@@ -176,7 +178,7 @@ void FixesPanel::start(Aim aim) {
   searching.run(
       [facts = session().facts(), request, activity = activity]() -> Result<Found> {
         BUFSCOPE_TRY(report,
-                     findFixes(facts, request, activity->lab, [&](const std::string &doing) {
+                     findFixes(facts, request, *activity->runs, [&](const std::string &doing) {
                        const std::scoped_lock lock(activity->mutex);
                        activity->doing = doing;
                      }));

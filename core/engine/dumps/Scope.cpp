@@ -30,6 +30,19 @@ StringRef expanded(StringRef line, const Aliases *aliases, std::string &spare) {
   return spare += line;
 }
 
+std::string withoutLocations(StringRef code) {
+  std::string kept;
+  while (!code.empty()) {
+    const auto [before, rest] = code.split(" loc(");
+    std::size_t end = 0;
+    for (int depth = 1; depth > 0 && end < rest.size(); ++end)
+      depth += rest[end] == '(' ? 1 : -static_cast<int>(rest[end] == ')');
+    kept += before;
+    code = rest.drop_front(end);
+  }
+  return kept;
+}
+
 bool definesAlias(StringRef line) { return line.starts_with("#") || line.starts_with("!"); }
 
 void sumUp(Scope &scope) {
@@ -55,9 +68,11 @@ public:
       auto goesOn = [](StringRef rest) {
         return !rest.empty() && StringRef(" ])>}").contains(rest.front());
       };
-      if (spelled.size() > longestAlias || goesOn(ahead)) {
+      // A location cannot be spelled out where its alias stands.
+      if (const bool isLocation = name.starts_with("#loc");
+          isLocation || spelled.size() > longestAlias || goesOn(ahead)) {
         do
-          keepLine(*scope);
+          keepLine(*scope, /*counts=*/!isLocation);
         while (goesOn(text));
       } else {
         (*aliases)[name] = spelled;
@@ -98,6 +113,8 @@ private:
 
   /// The generic form numbers values through a whole module, so there names must not count.
   void addToHash(Scope &scope, StringRef code) {
+    if (code.contains(" loc("))
+      code = unplaced = withoutLocations(code);
     for (std::size_t at = 0; scope.op.isGeneric() && (at = code.find('%')) != StringRef::npos;) {
       const StringRef name = code.substr(at, 1 + nameLength(code.substr(at + 1)));
       scope.ownHash = llvm::hash_combine(scope.ownHash, code.take_front(at),
@@ -144,6 +161,7 @@ private:
   int &line;
   std::shared_ptr<Aliases> aliases = std::make_shared<Aliases>();
   std::string spare;
+  std::string unplaced;
   llvm::StringMap<unsigned> numbers;
 };
 

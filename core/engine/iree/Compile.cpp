@@ -110,10 +110,9 @@ private:
   Result<Done> followHost() {
     std::size_t taken = 0;
     for (bool isDone = false; !isDone && !transcript.isStopped();) {
-      // The statistics are written when the stream phase has made its last decision.
-      const bool hasEnded = !child.isRunning() || readStatistic();
+      const bool hasEnded = !child.isRunning();
       const DumpTree tree = DumpTree::read(folder);
-      isDone = hasEnded || tree.hasDispatches;
+      isDone = hasEnded || tree.hasDispatches || hasMadeLastDecision(tree);
       // The last dumps may still be being written.
       const std::vector<PassDumps> passes = tree.hostPasses(/*withLast=*/isDone);
       for (; taken < passes.size(); ++taken) {
@@ -125,12 +124,21 @@ private:
     return Done{};
   }
 
+  bool hasMadeLastDecision(const DumpTree &tree) const {
+    const std::vector<PassDumps> passes = tree.hostPasses(/*withLast=*/true);
+    return !passes.empty() && passes.back().pass == lastOnHost &&
+           transcript.openStep().pass == streamPhase &&
+           passes.back().finishedRuns() == passes.back().runs.size() &&
+           passes.back().runs.size() ==
+               functionsIn(transcript.root()->get(), /*inDispatches=*/false).size();
+  }
+
   Bytes readStatistic() const {
     const Result<std::string> text = readFile(statistics);
     StringRef number =
         text ? StringRef(*text).split("\"transient-memory-size\":").second.ltrim() : "";
     std::int64_t bytes = 0;
-    return number.consumeInteger(10, bytes) || number.empty() ? Bytes() : bytes;
+    return number.consumeInteger(10, bytes) ? Bytes() : bytes;
   }
 
   void nextPhase(std::string_view name) {

@@ -71,10 +71,21 @@ private:
 
   void credit(const Allocation &copy) {
     Operation *op = last[copy.at.op];
-    if (Operation *from = makers.lookup(forerunnerIn(after, op)))
+    Operation *forerunner = forerunnerIn(after, op);
+    if (Operation *from = makers.lookup(forerunner ? forerunner : writerOfClone(op)))
       copies[from].push_back(copy);
     else
       strays.insert(sourceKey(op->getLoc()));
+  }
+
+  /// Copy-on-write adds a clone for the op that writes it.
+  Operation *writerOfClone(Operation *copy) {
+    for (const OpKey key : llvm::reverse(lineage(copy->getLoc())))
+      if (const Transition *birth = key.isFromSource() ? nullptr : inquiry.birthOf(key))
+        if (Operation *clone = inquiry.state(birth->after)->find(key);
+            is(clone, "stream.async.clone") && clone->hasOneUse())
+          return forerunnerIn(after, *clone->user_begin());
+    return nullptr;
   }
 
   /// The step after which nothing descends from the copy `op`.

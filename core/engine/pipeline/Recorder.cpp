@@ -11,10 +11,10 @@
 namespace bufscope {
 namespace {
 
-/// A step is slow if it takes this long, and much longer than its checkpoint takes to write,
-/// for which the time to load the input is the estimate.
+/// A step is slow if it takes this long, and much longer than its checkpoint takes to write, which
+/// is about three times as long as to load the input.
 constexpr double leastSlowSeconds = 0.5;
-constexpr double slowPerLoad = 4;
+constexpr double slowPerLoad = 20;
 
 /// A module pass leaves the other cores idle, and functions can be cloned apart.
 SharedOp cloneOnAllCores(mlir::Operation *root) {

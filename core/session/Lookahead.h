@@ -1,0 +1,23 @@
+// Asks early for what findings will need, while the passes that follow leave a core idle.
+#pragma once
+
+#include "core/session/Latest.h"
+#include "core/session/Session.h"
+
+namespace bufscope {
+
+class Lookahead {
+public:
+  explicit Lookahead(Session &session);
+
+private:
+  template <class Question> void ask(const Question &question);
+
+  Session &session;
+  QObject connections;
+  /// A question that crashes the worker has the run start again, and must not be asked for ever.
+  bool hasFailed = false;
+  Latest asking;
+};
+
+} // namespace bufscope
