@@ -4,7 +4,6 @@
 #include "core/explain/Words.h"
 #include "core/export/Json.h"
 #include "core/session/Blocking.h"
-#include "core/session/Inputs.h"
 #include "core/session/Presets.h"
 #include "core/session/SlowStepWatch.h"
 
@@ -48,22 +47,25 @@ std::string faultsText(const Facts &facts) {
   return text;
 }
 
-Result<Done> start(Session &session, const Command &command, const QCommandLineParser &parser) {
+Result<OpenedInput> start(Session &session, const Command &command,
+                          const QCommandLineParser &parser) {
   const qsizetype files = parser.positionalArguments().size();
   if (command.takesTwoFiles && (files < 1 || files > 2))
     return Error{"give the files A and B, or one file to run in two ways"};
   if (!command.takesTwoFiles && files != 1)
     return Error{"give exactly one FILE, or - for standard input"};
-  BUFSCOPE_TRY(options, readRunOptions(parser));
+  BUFSCOPE_TRY(given, readRunOptions(parser));
   session.warmUp();
-  BUFSCOPE_TRY(source, readInput(parser.positionalArguments().back()));
+  BUFSCOPE_TRY(input, openInput(parser.positionalArguments().back(), given));
+  auto &[source, options, notebook] = input;
   if (!options.chunk && source->chunks().size() > 1) {
     options.chunk = source->defaultChunk(functionOption(parser));
     printTo(stderr, "bufscope: this is chunk " + std::to_string(*options.chunk) +
                         " of the chunks 0 to " + std::to_string(source->chunks().size() - 1) +
                         "; choose another with --chunk\n");
   }
-  return session.open(source, options);
+  BUFSCOPE_TRY(opened, session.open(source, options));
+  return input;
 }
 
 Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
@@ -72,7 +74,7 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
   }
   BUFSCOPE_TRY(presets, loadPresets());
   Session session(std::move(presets));
-  BUFSCOPE_TRY(started, start(session, command, parser));
+  BUFSCOPE_TRY(input, start(session, command, parser));
   const SlowStepWatch watch(session, [&](StepId step, const AliasChain &chain) {
     printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " +
                         describe(chain).plain() + "\n");
@@ -93,7 +95,8 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
   bool hasFailed = false;
   BUFSCOPE_TRY(output, withFacts(session, [&](const Facts &facts) -> Result<std::string> {
                  BUFSCOPE_TRY(exists, checkFunction(facts, functionOption(parser)));
-                 return command.run({parser, facts, step, functionOption(parser), json, hasFailed});
+                 return command.run(
+                     {parser, facts, step, functionOption(parser), json, hasFailed, input});
                }));
   printTo(stdout, output);
   if (std::ferror(stdout) != 0)
@@ -118,7 +121,8 @@ QList<QCommandLineOption> commonOptions() {
 Exit runCommand(const Command &command, const QStringList &arguments) {
   QCommandLineParser parser;
   parser.setApplicationDescription(command.summary);
-  parser.addPositionalArgument(usageOf(command), "MLIR text or bytecode, or - for standard input.");
+  parser.addPositionalArgument(
+      usageOf(command), "MLIR text or bytecode, a saved investigation, or - for standard input.");
   parser.addOptions(command.options + commonOptions());
   const bool parsed = parser.parse(QStringList("bufscope") + arguments);
   if (parsed && parser.isSet("help")) {

@@ -3,6 +3,7 @@
 #include "app/Manual.h"
 #include "app/Window.h"
 #include "app/commands/Commands.h"
+#include "app/commands/Notes.h"
 
 #include <QGuiApplication>
 #include <QRegularExpression>
@@ -38,7 +39,7 @@ int main(int argc, char **argv) {
       stepsCommand(),   irCommand(),     decisionsCommand(),  explainCommand(),
       historyCommand(), memoryCommand(), conversionCommand(), runFunctionCommand(),
       fixCommand(),     diffCommand(),   checkCommand(),      reduceCommand(),
-      exportCommand()};
+      exportCommand(),  saveCommand(),   notesCommand()};
   if (arguments.value(0) == generateOption)
     return static_cast<int>(printGenerated(arguments.mid(1), commands));
   const auto command = std::ranges::find(commands, arguments.value(0), &Command::name);

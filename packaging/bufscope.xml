@@ -12,4 +12,11 @@
     </magic>
     <glob pattern="*.mlirbc"/>
   </mime-type>
+  <mime-type type="application/x-bufscope-investigation">
+    <comment>bufscope investigation</comment>
+    <magic>
+      <match type="string" offset="0" value="bufscope investigation "/>
+    </magic>
+    <glob pattern="*.bufscope"/>
+  </mime-type>
 </mime-info>
