@@ -2,6 +2,7 @@
 
 #include "core/session/Presets.h"
 #include "views/window/MainWindow.h"
+#include "views/window/Rescue.h"
 
 #include <QApplication>
 
@@ -23,6 +24,7 @@ Result<Exit> runWindow(char **argv, const QCommandLineParser &parser) {
   int programOnly = 1;
   const QApplication application(programOnly, argv);
   MainWindow window(std::move(presets));
+  const Rescue rescue(window, Rescue::usualFolder());
   if (!files.isEmpty())
     window.document().open(files.front(), options);
   window.show();
@@ -36,8 +38,9 @@ Exit openWindow(char **argv, const QStringList &arguments, const std::string &co
   QCommandLineParser parser;
   parser.setApplicationDescription(
       "A debugger for MLIR bufferization. With no command, it opens its window.");
-  parser.addPositionalArgument("[COMMAND] [FILE]",
-                               "FILE is MLIR text or bytecode, or - for standard input.");
+  parser.addPositionalArgument(
+      "[COMMAND] [FILE]",
+      "FILE is MLIR text or bytecode, a saved investigation, or - for standard input.");
   parser.addOptions(runOptions());
   parser.addOptions({{{"h", "help"}, "Show this help."}, {"version", "Show the version."}});
   const bool parsed = parser.parse(QStringList("bufscope") + arguments);

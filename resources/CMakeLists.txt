@@ -5,9 +5,9 @@ foreach(file ${files})
   string(APPEND entries "<file alias=\"${file}\">${CMAKE_CURRENT_SOURCE_DIR}/${file}</file>\n")
 endforeach()
 find_path(BOOTSTRAP_ICONS chevron-up.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
-foreach(icon arrow-clockwise arrow-left arrow-right arrows-fullscreen caret-left caret-right
-        chevron-down chevron-up exclamation-triangle folder2-open skip-end skip-start trash x-lg
-        zoom-in zoom-out)
+foreach(icon arrow-clockwise arrow-left arrow-right arrows-fullscreen bookmark-plus caret-left
+        caret-right chevron-down chevron-up exclamation-triangle folder2-open search skip-end
+        skip-start trash x-lg zoom-in zoom-out)
   string(APPEND entries "<file alias=\"icons/${icon}.svg\">${BOOTSTRAP_ICONS}/${icon}.svg</file>\n")
 endforeach()
 file(CONFIGURE OUTPUT resources.qrc CONTENT "<RCC><qresource>\n${entries}</qresource></RCC>\n")

@@ -1,5 +1,7 @@
 #include "views/Selection.h"
 
+#include "core/investigation/Spots.h"
+
 namespace bufscope {
 namespace {
 
@@ -82,7 +84,7 @@ void Selection::pick(OpId op, ValueId value) {
   current.op = op;
   current.value = value;
   chosen = true;
-  place.reset();
+  awaited.reset();
   Q_EMIT changed();
 }
 
@@ -92,7 +94,7 @@ void Selection::move(Position next, bool remember) {
       past.push_back(current);
     future.clear();
     chosen = true;
-    place.reset();
+    awaited.reset();
   }
   current = std::move(next);
   ++moveCount;
@@ -102,8 +104,12 @@ void Selection::move(Position next, bool remember) {
 void Selection::load() {
   currentStep = session.run().steps[current.step];
   auto arrive = [this] {
-    if (text && carried && !current.op)
-      current.op = text->counterpart(*carried);
+    if (text && carried && !current.op) {
+      if (const auto *op = std::get_if<OpInfo>(&*carried))
+        current.op = text->counterpart(*op);
+      else
+        std::tie(current.op, current.value) = nearestOp(std::get<Spot>(*carried), *text);
+    }
     carried.reset();
     Q_EMIT changed();
   };
@@ -139,20 +145,13 @@ void Selection::travel(std::vector<Position> &from, std::vector<Position> &to) {
 
 void Selection::forget() {
   current = {};
-  place.reset();
+  awaited.reset();
   chosen = false;
 }
 
 void Selection::onRestarted() {
-  if (current.step && chosen && !place) {
-    place = Place{currentStep, current.isInput, {}};
-    if (text && current.op) {
-      // An edit renumbers the ops, so only names and lines can be trusted.
-      OpInfo op = text->ops[current.op];
-      op.key = op.source = {};
-      place->op = std::move(op);
-    }
-  }
+  if (chosen)
+    awaited = place();
   current = {};
   text.reset();
   carried.reset();
@@ -162,7 +161,7 @@ void Selection::onRestarted() {
   deciding.cancel();
   decidedStep = {};
   decided.reset();
-  if (place)
+  if (awaited)
     patience.start(reloadPatienceMs);
   else
     showInput();
@@ -176,18 +175,29 @@ void Selection::showInput() {
 
 void Selection::returnToPlace() {
   patience.stop();
-  const Steps &steps = session.run().steps;
-  if (place && !steps.empty()) {
-    const Step &was = place->step;
-    const auto nearest = std::ranges::min_element(steps, {}, [&](const Step &step) {
-      return std::tuple(step.pass != was.pass, step.function != was.function,
-                        std::abs(step.id.toInt() - was.id.toInt()));
-    });
-    carried = place->op;
-    move({.step = nearest->id, .isInput = place->isInput}, /*remember=*/false);
-    place.reset();
-  }
+  if (awaited && !session.run().steps.empty())
+    visit(*std::exchange(awaited, {}), /*remember=*/false);
   showInput();
+}
+
+std::optional<Spot> Selection::place() const {
+  if (awaited || !current.step)
+    return awaited;
+  return spotOf(currentStep, current.isInput, text.get(), current.op, current.value);
+}
+
+void Selection::goToPlace(const Spot &wanted) {
+  chosen = true;
+  if (session.isRunning() || session.run().steps.empty())
+    awaited = wanted;
+  else
+    visit(wanted, /*remember=*/true);
+}
+
+void Selection::visit(const Spot &wanted, bool remember) {
+  const StepId step = nearestStep(wanted, session.run().steps);
+  carried = wanted;
+  move({.step = step, .isInput = wanted.isInput && session.run().steps[step].before}, remember);
 }
 
 StepId Selection::decidingStep() const {

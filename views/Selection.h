@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/explain/Decisions.h"
+#include "core/investigation/Notebook.h"
 #include "core/session/Latest.h"
 #include "core/session/Session.h"
 
@@ -45,6 +46,10 @@ public:
   void goToStep(StepId step, bool isInput = false);
   void goTo(const Ref &ref, std::vector<Pointer> pointers = {}, DecisionId decision = {});
   void goToDecision(const Decisions &decisions, DecisionId id);
+  /// None until a step is selected, or a place is waited for.
+  std::optional<Spot> place() const;
+  /// To what is nearest to `wanted`, once the run has ended.
+  void goToPlace(const Spot &wanted);
   /// Selects within the current listing, without scrolling.
   void pick(OpId op, ValueId value);
   bool canGoBack() const { return !past.empty(); }
@@ -67,29 +72,24 @@ Q_SIGNALS:
   void decisionsArrived();
 
 private:
-  /// A position in terms that survive a rerun or an edit.
-  struct Place {
-    Step step;
-    bool isInput = false;
-    std::optional<OpInfo> op;
-  };
-
   void move(Position next, bool remember);
   void load();
   void travel(std::vector<Position> &from, std::vector<Position> &to);
   void onRestarted();
   void showInput();
   void returnToPlace();
+  void visit(const Spot &wanted, bool remember);
 
   Session &session;
   Position current;
   Shared<Listing> text;
   QString problem;
   /// The op to look for once the listing is there.
-  std::optional<OpInfo> carried;
+  std::optional<std::variant<OpInfo, Spot>> carried;
   /// A copy of the selected step, which a rerun drops from the session.
   Step currentStep;
-  std::optional<Place> place;
+  /// Where to go when the run ends.
+  std::optional<Spot> awaited;
   QTimer patience;
   std::vector<Position> past;
   std::vector<Position> future;

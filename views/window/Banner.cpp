@@ -3,13 +3,13 @@
 #include "core/graph/Colours.h"
 #include "views/common/Widgets.h"
 
-#include <QApplication>
+#include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
 
 namespace bufscope {
 
-Banner::Banner() : label(plainLabel()), button(new QPushButton) {
+Banner::Banner() : label(plainLabel()), button(new QPushButton), second(new QPushButton) {
   label->setWordWrap(true);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto *close = new QToolButton;
@@ -18,31 +18,43 @@ Banner::Banner() : label(plainLabel()), button(new QPushButton) {
   close->setAccessibleName(tr("Dismiss"));
   auto *row = new QHBoxLayout(this);
   row->setContentsMargins(8, 5, 4, 5);
-  for (QWidget *widget : std::initializer_list<QWidget *>{label, button, close})
+  for (QWidget *widget : std::initializer_list<QWidget *>{label, button, second, close})
     row->addWidget(widget);
-  setAutoFillBackground(true);
+  for (QPushButton *idle : {button, second})
+    arm(idle, {}, {});
   hide();
   connect(close, &QToolButton::clicked, this, &QWidget::hide);
-  connect(button, &QPushButton::clicked, this, [this] {
-    // A copy, since the action may put up another banner.
-    const auto act = action;
-    act();
-  });
+  connect(close, &QToolButton::clicked, this, &Banner::dismissed);
 }
 
-void Banner::tell(Mood mood, const QString &text, const QString &actionText,
-                  std::function<void()> given) {
-  constexpr qsizetype longestText = 500;
-  const Colours colours(QApplication::palette());
-  QPalette tinted = QApplication::palette();
-  tinted.setColor(QPalette::Window,
-                  colours.wash(mood == Mood::Problem ? colours.alarm : colours.caution, 0.16));
-  setPalette(tinted);
-  label->setText(text.size() > longestText ? text.left(longestText) + "…" : text);
-  action = std::move(given);
-  button->setText(actionText);
+void Banner::arm(QPushButton *button, const QString &text, std::function<void()> action) {
+  disconnect(button, &QPushButton::clicked, button, nullptr);
+  button->setText(text);
   button->setVisible(action != nullptr);
+  button->setFocusPolicy(action ? Qt::StrongFocus : Qt::NoFocus);
+  if (action)
+    connect(button, &QPushButton::clicked, button, std::move(action));
+}
+
+void Banner::tell(Mood given, const QString &text, const QString &actionText,
+                  std::function<void()> action) {
+  constexpr qsizetype longestText = 500;
+  mood = given;
+  label->setText(text.size() > longestText ? text.left(longestText) + "…" : text);
+  arm(button, actionText, std::move(action));
+  offer({}, {});
   show();
+  update();
+}
+
+void Banner::offer(const QString &actionText, std::function<void()> action) {
+  arm(second, actionText, std::move(action));
+}
+
+void Banner::paintEvent(QPaintEvent * /*event*/) {
+  const Colours colours(palette());
+  QPainter(this).fillRect(
+      rect(), colours.wash(mood == Mood::Problem ? colours.alarm : colours.caution, 0.16));
 }
 
 QString Banner::text() const { return isHidden() ? QString() : label->text(); }

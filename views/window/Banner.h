@@ -21,12 +21,23 @@ public:
   /// With an `action`, a button with `actionText` runs it.
   void tell(Mood mood, const QString &text, const QString &actionText = {},
             std::function<void()> action = {});
+  /// A second button, until the next `tell`.
+  void offer(const QString &actionText, std::function<void()> action);
   QString text() const;
 
+Q_SIGNALS:
+  void dismissed();
+
+protected:
+  void paintEvent(QPaintEvent *event) override;
+
 private:
+  static void arm(QPushButton *button, const QString &text, std::function<void()> action);
+
   QLabel *label;
   QPushButton *button;
-  std::function<void()> action;
+  QPushButton *second;
+  Mood mood = Mood::Notice;
 };
 
 } // namespace bufscope

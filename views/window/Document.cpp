@@ -1,8 +1,5 @@
 #include "views/window/Document.h"
 
-#include "core/export/Files.h"
-#include "core/session/Inputs.h"
-
 #include <QFileInfo>
 #include <QSettings>
 
@@ -12,18 +9,19 @@ namespace {
 constexpr int mostRecentFiles = 8;
 constexpr int typingPauseMs = 350;
 
-std::pair<QDateTime, qint64> stampOf(const QString &path) {
+} // namespace
+
+Document::Stamp Document::stampOf(const QString &path) {
   const QFileInfo file(path);
   return {file.lastModified(), file.size()};
 }
 
 /// The stamp comes first, so that a change during the reading is noticed later.
-auto readStamped(const QString &path) {
-  const auto stamp = stampOf(path);
-  return std::pair(stamp, readInput(path));
+std::pair<Document::Stamp, Result<OpenedInput>> Document::readStamped(const QString &path,
+                                                                      const RunOptions &options) {
+  const Stamp stamp = stampOf(path);
+  return {stamp, openInput(path, options)};
 }
-
-} // namespace
 
 Document::Document(Session &session, Selection &selection)
     : session(session), selection(selection) {
@@ -47,7 +45,7 @@ Document::~Document() { edits.disconnect(); }
 void Document::checkDisk() {
   if (reading.isWaiting() || saving.isWaiting())
     settling.start();
-  else if (hasChangedOnDisk() && !isModified())
+  else if (hasChangedOnDisk() && !differsFromFile())
     reload();
   else if (hasChangedOnDisk() &&
            std::exchange(toldOf, stampOf(draft->path())) != stampOf(draft->path()))
@@ -69,57 +67,80 @@ void Document::open(const QString &path, const RunOptions &options) {
   read(path, options, /*isSameFile=*/false);
 }
 
-void Document::open(const QString &path) {
+void Document::open(const QString &path) { open(path, optionsForAnotherFile()); }
+
+RunOptions Document::optionsForAnotherFile() const {
   const RunOptions &last = session.options();
-  open(path, {.timeoutSeconds = last.timeoutSeconds,
-              .tool = last.tool,
-              .toolArguments = last.toolArguments,
-              .plugins = last.plugins});
+  return {.timeoutSeconds = last.timeoutSeconds,
+          .tool = last.tool,
+          .toolArguments = last.toolArguments,
+          .plugins = last.plugins};
 }
 
 void Document::reload() {
   if (!draft)
     return;
-  if (QFileInfo(draft->path()).isFile() && !isModified())
-    read(draft->path(), session.options(), /*isSameFile=*/true);
-  else
-    start(draft, session.options());
+  if (!QFileInfo(draft->path()).isFile() || differsFromFile())
+    return start(draft, session.options());
+  // A newer investigation brings its own pipeline.
+  read(draft->path(),
+       isInvestigation() && hasChangedOnDisk() ? optionsForAnotherFile() : session.options(),
+       /*isSameFile=*/true);
 }
 
 void Document::revert() {
-  reading.run([path = draft->path()] { return readStamped(path); },
+  reading.run([path = draft->path()] { return readStamped(path, {}); },
               [this](const auto &outcome) {
-                const auto &[readAt, source] = outcome;
-                if (!source)
-                  return Q_EMIT failed(QString::fromStdString(source.error().message));
+                const auto &[readAt, input] = outcome;
+                if (!input)
+                  return Q_EMIT failed(QString::fromStdString(input.error().message));
                 stamp = readAt;
-                replaceText(**source, tr("revert"), {});
+                replaceText(*input->source, tr("revert"),
+                            input->notebook ? std::optional(input->options.wish) : std::nullopt);
                 edits.setClean();
+                if (input->notebook)
+                  takeNotes(input->notebook);
               });
 }
 
 void Document::read(const QString &path, const RunOptions &options, bool isSameFile) {
   if (!session.source())
     session.warmUp();
-  reading.run([path] { return readStamped(path); },
-              [this, options, isSameFile](const auto &outcome) {
-                const auto &[readAt, source] = outcome;
+  reading.run([path, options] { return readStamped(path, options); },
+              [this, isSameFile](const auto &outcome) {
+                const auto &[readAt, input] = outcome;
                 // The user has typed meanwhile.
-                if (isSameFile && isModified())
+                if (isSameFile && differsFromFile())
                   return;
                 if (isSameFile)
                   stamp = readAt;
-                if (!source)
-                  return Q_EMIT failed(QString::fromStdString(source.error().message));
-                const Then proceed = [this, options, isSameFile, readAt, source = *source] {
-                  adopt(source, options, isSameFile, readAt);
+                if (!input)
+                  return Q_EMIT failed(QString::fromStdString(input.error().message));
+                const Then proceed = [this, isSameFile, readAt, input = *input] {
+                  adopt(input, isSameFile, readAt);
                 };
-                isModified() ? Q_EMIT wouldLoseEdits(proceed) : proceed();
+                !isSameFile &&hasUnsavedWork() ? Q_EMIT wouldLoseEdits(proceed) : proceed();
               });
 }
 
-void Document::adopt(const Shared<Source> &source, RunOptions options, bool isSameFile,
-                     const Stamp &readAt) {
+void Document::recover(const OpenedInput &input, const Stamp &readAt, bool hasEdits,
+                       const Then &then) {
+  const Then proceed = [=, this] {
+    if (!adopt(input, /*isSameFile=*/false, readAt))
+      return;
+    cameWithNotes = draft->path().endsWith(investigationSuffix);
+    lastSaved = {};
+    if (hasEdits)
+      edits.resetClean();
+    Q_EMIT notesChanged();
+    then();
+  };
+  reading.cancel();
+  hasUnsavedWork() ? Q_EMIT wouldLoseEdits(proceed) : proceed();
+}
+
+bool Document::adopt(OpenedInput input, bool isSameFile, const Stamp &readAt) {
+  auto &[source, options, notebook] = input;
   if (!isSameFile)
     selection.forget();
   else if (std::cmp_greater_equal(options.chunk.value_or(0), source->chunks().size()))
@@ -127,13 +148,19 @@ void Document::adopt(const Shared<Source> &source, RunOptions options, bool isSa
   const Shared<Source> old = std::exchange(draft, source);
   if (const Result<Done> opened = session.open(source, options); !opened) {
     draft = old;
-    return Q_EMIT failed(QString::fromStdString(opened.error().message));
+    Q_EMIT failed(QString::fromStdString(opened.error().message));
+    return false;
   }
   pause.stop();
   stamp = readAt;
   if (!isSameFile || old->bytes() != source->bytes())
     edits.clear();
+  if (!isSameFile || notebook)
+    takeNotes(notebook);
+  if (!isSameFile && noted.place)
+    selection.goToPlace(*noted.place);
   watch(source->path());
+  return true;
 }
 
 void Document::start(const Shared<Source> &source, RunOptions options) {
@@ -142,28 +169,6 @@ void Document::start(const Shared<Source> &source, RunOptions options) {
     options.chunk.reset();
   if (const Result<Done> opened = session.open(source, options); !opened)
     Q_EMIT failed(QString::fromStdString(opened.error().message));
-}
-
-void Document::saveAs(const QString &path, Then then) {
-  saving.run(
-      [path, written = draft]() -> Result<std::pair<Stamp, Shared<Source>>> {
-        BUFSCOPE_TRY(done, writeFile(path, written->bytes(), {}));
-        return std::pair(stampOf(path), written);
-      },
-      [this, path, then = std::move(then)](const auto &outcome) {
-        if (!outcome)
-          return Q_EMIT failed(QString::fromStdString(outcome.error().message));
-        const bool isCurrent = outcome->second == draft;
-        if (path != draft->path())
-          if (const Result<Shared<Source>> moved = draft->edited(draft->bytes(), path))
-            start(draft = *moved, session.options());
-        stamp = outcome->first;
-        isCurrent ? edits.setClean() : edits.resetClean();
-        watch(path);
-        Q_EMIT saved();
-        if (then && isCurrent)
-          then();
-      });
 }
 
 void Document::watch(const QString &path) {

@@ -1,7 +1,8 @@
-// The open file and the edits to it. It is read and saved off the main thread, read again when it
-// changes on disk, and run again when it is edited.
+// The open file, with the edits and notes to it. It is read and saved off the main thread, read
+// again when it changes on disk, and run again when it is edited.
 #pragma once
 
+#include "core/investigation/Opening.h"
 #include "views/Selection.h"
 
 #include <QDateTime>
@@ -17,6 +18,8 @@ class Document : public QObject {
 
 public:
   using Then = std::function<void()>;
+  /// When a file was last changed, and its size then.
+  using Stamp = std::pair<QDateTime, qint64>;
 
   Document(Session &session, Selection &selection);
   ~Document() override;
@@ -28,6 +31,8 @@ public:
   void open(const QString &path);
   /// Unsaved edits stay, and are run again.
   void reload();
+  /// What the user chose for this file that is not about this file.
+  RunOptions optionsForAnotherFile() const;
   /// Drops unsaved edits for what is on disk, in a step that can be undone.
   void revert();
   void showChunk(int chunk);
@@ -45,14 +50,35 @@ public:
   /// Standard input and the examples have none.
   bool hasFile() const;
   bool hasChangedOnDisk() const;
-  /// Replaces whatever is at `path`, which is then the open file.
+  /// Replaces whatever is at `path`, which is then the open file. The ending `.bufscope` makes it
+  /// an investigation.
   void saveAs(const QString &path, Then then = {});
+
+  /// With the place that is selected now.
+  Notebook notebook() const;
+  void setNotes(std::vector<Bookmark> bookmarks, std::string notes);
+  void setView(std::string view) { noted.view = std::move(view); }
+  bool isInvestigation() const { return cameWithNotes; }
+  bool hasUnsavedNotes() const;
+  bool hasUnsavedWork() const { return isModified() || hasUnsavedNotes(); }
+  /// Whether saving would change the open file. Plain MLIR has no room for notes.
+  bool differsFromFile() const { return isInvestigation() ? hasUnsavedWork() : isModified(); }
+  /// The open file stays the same.
+  void saveInvestigation(const QString &path, Then then = {});
+  const Stamp &readAt() const { return stamp; }
+  /// Opens work that was never saved, whose file had the stamp `readAt`. `then` follows, unless the
+  /// user would rather keep what is open.
+  void recover(const OpenedInput &input, const Stamp &readAt, bool hasEdits, const Then &then);
 
 Q_SIGNALS:
   void failed(const QString &message);
   /// `caret` is the offset in bytes at which the edit ends.
   void edited(std::size_t caret);
-  void saved();
+  void saved(const QString &path);
+  /// By the user, or by saving.
+  void notesChanged();
+  /// They came from a file, or another file has none.
+  void notesReplaced();
   /// There are unsaved edits, which `proceed` would drop for another file.
   void wouldLoseEdits(const bufscope::Document::Then &proceed);
   /// There are unsaved edits, so it was not read again.
@@ -60,12 +86,15 @@ Q_SIGNALS:
 
 private:
   class Revision;
-  using Stamp = std::pair<QDateTime, qint64>;
 
   void read(const QString &path, const RunOptions &options, bool isSameFile);
-  void adopt(const Shared<Source> &source, RunOptions options, bool isSameFile,
-             const Stamp &readAt);
+  bool adopt(OpenedInput input, bool isSameFile, const Stamp &readAt);
+  void takeNotes(const std::optional<Notebook> &notebook);
+  void write(const QString &path, bool withNotes, bool moves, Then then);
   void start(const Shared<Source> &source, RunOptions options);
+  static Stamp stampOf(const QString &path);
+  static std::pair<Stamp, Result<OpenedInput>> readStamped(const QString &path,
+                                                           const RunOptions &options);
   void watch(const QString &path);
   void checkDisk();
   void replaceText(const Source &source, const QString &title, std::optional<PipelineWish> wish);
@@ -78,7 +107,9 @@ private:
   QTimer pause;
   QFileSystemWatcher watcher;
   QTimer settling;
-  /// When the file that is open was last changed, and its size then.
+  Notebook noted;
+  Notebook lastSaved;
+  bool cameWithNotes = false;
   Stamp stamp;
   /// The last change on disk that was told of.
   Stamp toldOf;

@@ -22,11 +22,15 @@ Editing::Editing(MainWindow &window, Banner &banner)
                    "edits."),
                 tr("Read it"), [this] { document.revert(); });
   });
-  connect(&document, &Document::saved, this, [this] {
-    this->window.statusBar()->showMessage(tr("Saved %1").arg(document.text()->path()), 3000);
+  connect(&document, &Document::saved, this, [this, &banner](const QString &path) {
+    this->window.statusBar()->showMessage(tr("Saved %1").arg(path), 3000);
+    const std::string warning = leftOutText(this->window.session().options());
+    if (path.endsWith(investigationSuffix) && !warning.empty())
+      banner.tell(Banner::Mood::Notice, qt(warning));
   });
-  connect(&document.history(), &QUndoStack::cleanChanged, this,
-          [this](bool isClean) { this->window.setWindowModified(!isClean); });
+  auto mark = [this] { this->window.setWindowModified(document.hasUnsavedWork()); };
+  connect(&document.history(), &QUndoStack::cleanChanged, this, mark);
+  connect(&document, &Document::notesChanged, this, mark);
 }
 
 void Editing::addMenu() {
@@ -56,14 +60,18 @@ void Editing::addMenu() {
       menu->addAction(tr("&Save"), Qt::CTRL | Qt::Key_S, this, [this] { save({}); });
   needFile << menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
                               [this] { saveAs({}); });
+  needFile << menu->addAction(tr("Save &investigation…"), Qt::CTRL | Qt::Key_I, this,
+                              [this] { saveInvestigation({}); });
   QAction *revert = menu->addAction(tr("Re&vert to saved"), this, [this] { document.revert(); });
   auto enable = [=, this] {
     for (QAction *action : needFile)
       action->setEnabled(document.text() != nullptr);
-    saveEdits->setEnabled(document.isModified());
-    revert->setEnabled(document.isModified() && document.hasFile());
+    // An investigation also holds the place and the pipeline, which change all the time.
+    saveEdits->setEnabled(document.hasUnsavedWork() || document.isInvestigation());
+    revert->setEnabled(document.differsFromFile() && document.hasFile());
   };
   connect(&document.history(), &QUndoStack::cleanChanged, this, enable);
+  connect(&document, &Document::notesChanged, this, enable);
   connect(&window.session(), &Session::restarted, this, enable);
   enable();
   window.panels().get<SourcePanel>()->attach(document, {undo, saveEdits});
@@ -81,7 +89,9 @@ void Editing::ask(const QString &question, QMessageBox::StandardButtons buttons,
 }
 
 void Editing::save(const Document::Then &then) {
-  if (!document.hasFile())
+  if (!document.isModified() && !(document.isInvestigation() && document.hasFile()))
+    saveInvestigation(then);
+  else if (!document.hasFile())
     saveAs(then);
   else if (!document.hasChangedOnDisk())
     document.saveAs(document.text()->path(), then);
@@ -96,8 +106,9 @@ void Editing::save(const Document::Then &then) {
 void Editing::saveAs(const Document::Then &then) {
   const Source &source = *document.text();
   const QString name = source.path().isEmpty() ? "input.mlir" : QFileInfo(source.path()).fileName();
-  auto *dialog = new QFileDialog(&window, tr("Save as"), document.hasFile() ? source.path() : name,
-                                 tr("MLIR (*.mlir *.mlirbc);;All files (*)"));
+  auto *dialog =
+      new QFileDialog(&window, tr("Save as"), document.hasFile() ? source.path() : name,
+                      tr("MLIR and investigations (*.mlir *.mlirbc *.bufscope);;All files (*)"));
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   connect(dialog, &QFileDialog::fileSelected, this,
@@ -105,22 +116,36 @@ void Editing::saveAs(const Document::Then &then) {
   dialog->open();
 }
 
+void Editing::saveInvestigation(const Document::Then &then) {
+  QFileDialog *dialog =
+      saveDialog(&window, tr("Save investigation"), *document.text(), {}, investigationSuffix + 1);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, then](const QString &path) { document.saveInvestigation(path, then); });
+  dialog->open();
+}
+
 void Editing::askAboutEdits(const Document::Then &proceed) {
-  ask(tr("%1 has unsaved edits."), QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
-      [this, proceed](int answer) {
-        if (answer == QMessageBox::Save)
-          save(proceed);
-        else if (answer == QMessageBox::Discard)
+  const bool isAboutEdits = document.isModified();
+  ask(isAboutEdits ? tr("%1 has unsaved edits.")
+                   : tr("The bookmarks and notes on %1 are not saved."),
+      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
+      [this, proceed, isAboutEdits](int answer) {
+        if (answer == QMessageBox::Discard)
           proceed();
+        else if (answer == QMessageBox::Save)
+          save([this, proceed, isAboutEdits] {
+            isAboutEdits &&document.hasUnsavedNotes() ? askAboutEdits(proceed) : proceed();
+          });
       });
 }
 
 bool Editing::eventFilter(QObject * /*watched*/, QEvent *event) {
-  if (event->type() != QEvent::Close || !document.isModified() || std::exchange(mayClose, false))
+  if (event->type() != QEvent::Close || !document.hasUnsavedWork() ||
+      std::exchange(mayClose, false))
     return false;
   event->ignore();
   askAboutEdits([this] {
-    mayClose = document.isModified();
+    mayClose = document.hasUnsavedWork();
     window.close();
   });
   return true;

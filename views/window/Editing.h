@@ -24,6 +24,7 @@ private:
   void addMenu();
   void save(const Document::Then &then);
   void saveAs(const Document::Then &then);
+  void saveInvestigation(const Document::Then &then);
   void askAboutEdits(const Document::Then &proceed);
   void ask(const QString &question, QMessageBox::StandardButtons buttons,
            std::function<void(int)> act);

@@ -1,10 +1,12 @@
 #include "views/window/MainWindow.h"
 
 #include "views/code/SourcePanel.h"
+#include "views/notes/NotesPanel.h"
 #include "views/window/Banner.h"
 #include "views/window/Editing.h"
 #include "views/window/RunStatus.h"
 #include "views/window/StartPage.h"
+#include "views/window/Theme.h"
 
 #include <QDropEvent>
 #include <QFileInfo>
@@ -19,7 +21,7 @@ namespace bufscope {
 namespace {
 
 /// A saved layout from before the docks last changed is ignored.
-constexpr int layoutVersion = 1;
+constexpr int layoutVersion = 2;
 
 QString droppedFile(const QDropEvent *event) {
   return event->mimeData()->urls().value(0).toLocalFile();
@@ -33,6 +35,7 @@ MainWindow::MainWindow(std::vector<Preset> presets)
       thePanels(*this, theSession, theSelection),
       menus(*this, theSession, theSelection, theDocument, exporter, thePanels), banner(new Banner),
       pages(new QStackedWidget) {
+  applyTheme();
   setWindowTitle("bufscope");
   setWindowIcon(QIcon(":/icons/bufscope.svg"));
   setAcceptDrops(true);
@@ -42,6 +45,7 @@ MainWindow::MainWindow(std::vector<Preset> presets)
     resize(screen()->availableSize().boundedTo({1760, 1040}));
 
   new Editing(*this, *banner);
+  followNotes();
   auto *status = new RunStatus(theSession, *banner);
   statusBar()->addWidget(status, 1);
   auto complain = [this](const QString &message) { banner->tell(Banner::Mood::Problem, message); };
@@ -60,6 +64,7 @@ MainWindow::MainWindow(std::vector<Preset> presets)
 
 /// The panels go first, because they refer to the session and the selection.
 MainWindow::~MainWindow() {
+  thePanels.mainViews()->disconnect(&theDocument);
   qDeleteAll(thePanels.all());
   delete findChild<RunStatus *>();
 }
@@ -72,6 +77,30 @@ void MainWindow::buildCentre() {
   auto *centre = new QWidget;
   column({banner, pages}, centre)->setStretch(1, 1);
   setCentralWidget(centre);
+  start->setFocus();
+}
+
+void MainWindow::followNotes() {
+  auto *notes = thePanels.get<NotesPanel>();
+  QTabWidget *views = thePanels.mainViews();
+  notes->attach(theDocument);
+  auto noteView = [this, views] {
+    theDocument.setView(views->currentWidget()->objectName().toStdString());
+  };
+  connect(views, &QTabWidget::currentChanged, &theDocument, noteView);
+  connect(&theDocument, &Document::notesReplaced, this, [=, this] {
+    const Notebook notebook = theDocument.notebook();
+    for (Panel *panel : thePanels.all())
+      if (panel->objectName() == qt(notebook.view))
+        thePanels.bringUp(panel);
+    if (!notebook.notes.empty() || !notebook.bookmarks.empty())
+      thePanels.bringUp(notes);
+    noteView();
+  });
+}
+
+void MainWindow::addBanner(Banner *other) {
+  qobject_cast<QBoxLayout *>(centralWidget()->layout())->insertWidget(0, other);
 }
 
 void MainWindow::showDocument() {
@@ -83,6 +112,8 @@ void MainWindow::showDocument() {
   pages->setCurrentWidget(thePanels.mainViews());
   if (!restoreState(QSettings().value("layout").toByteArray(), layoutVersion))
     thePanels.resetLayout();
+  if (!thePanels.showsDocks())
+    thePanels.setDocksVisible(true);
   thePanels.mainViews()->currentWidget()->setFocus();
 }
 

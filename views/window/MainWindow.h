@@ -23,6 +23,8 @@ public:
   Selection &selection() { return theSelection; }
   Document &document() { return theDocument; }
   Panels &panels() { return thePanels; }
+  /// For news that must outlast a run, which clears the window's own banner.
+  void addBanner(Banner *other);
 
 protected:
   void closeEvent(QCloseEvent *event) override;
@@ -32,6 +34,7 @@ protected:
 
 private:
   void buildCentre();
+  void followNotes();
   void showDocument();
 
   Session theSession;

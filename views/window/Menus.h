@@ -1,11 +1,10 @@
-// The window's actions, with their menus, shortcuts and tool bar.
+// The window's actions, with their shortcuts and tool bar. The menus are filled in `*Menu.cpp`.
 #pragma once
 
 #include "views/window/Document.h"
 #include "views/window/Exporter.h"
 #include "views/window/Panels.h"
 
-class QComboBox;
 class QMenu;
 class QToolBar;
 
@@ -22,6 +21,8 @@ public:
 
 private:
   using Condition = std::function<bool()>;
+  static bool always() { return true; }
+  static QString menuText(QString text) { return text.replace('&', "&&"); }
   /// Without a `condition`, the action needs a selected step.
   QAction *add(QMenu *menu, const QString &text, const QKeySequence &keys,
                std::function<void()> act, Condition condition = {});
@@ -42,8 +43,8 @@ private:
   void addGoMenu();
   void addCompareMenu();
   void addViewMenu();
-  void addChoosers();
-  void fillChoosers();
+  void addPanels(QMenu *menu);
+  void addThemes(QMenu *menu);
   void updateEnabled();
 
   QMainWindow &window;
@@ -53,9 +54,6 @@ private:
   Exporter &exporter;
   Panels &panels;
   QToolBar *tools;
-  QComboBox *presets = nullptr;
-  QComboBox *chunks = nullptr;
-  QAction *chunksSlot = nullptr;
   std::vector<std::pair<QAction *, Condition>> conditions;
 };
 

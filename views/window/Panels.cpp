@@ -18,6 +18,7 @@
 #include "views/memory/PlacementPanel.h"
 #include "views/memory/StepPlotPanel.h"
 #include "views/memory/TimelinePanel.h"
+#include "views/notes/NotesPanel.h"
 #include "views/pipeline/PipelinePanel.h"
 #include "views/run/RunPanel.h"
 #include "views/steps/StepsPanel.h"
@@ -25,6 +26,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QTabBar>
 #include <QTabWidget>
 
 namespace bufscope {
@@ -46,8 +48,9 @@ Panels::Panels(QMainWindow &window, Session &session, Selection &selection)
   QObject::connect(get<RunPanel>(), &RunPanel::measured, memoryFocus, &MemoryFocus::setMeasured);
   addDock(QObject::tr("Passes"), Qt::LeftDockWidgetArea,
           group({new StepsPanel(session, selection)}));
-  addDock(QObject::tr("Pipeline and history"), Qt::LeftDockWidgetArea,
-          group({new PipelinePanel(session, selection), new HistoryPanel(session, selection)}));
+  addDock(QObject::tr("Pipeline, history and notes"), Qt::LeftDockWidgetArea,
+          group({new PipelinePanel(session, selection), new HistoryPanel(session, selection),
+                 new NotesPanel(session, selection)}));
   addDock(QObject::tr("Answers"), Qt::RightDockWidgetArea,
           group({new FindingsPanel(session, selection), new DecisionsPanel(session, selection),
                  new AllocationsPanel(session, selection), new EmptiesPanel(session, selection),
@@ -69,13 +72,15 @@ QTabWidget *Panels::group(std::initializer_list<Panel *> members) {
     tabs->addTab(panel, panel->windowTitle());
     panels.push_back(panel);
   }
+  tabs->tabBar()->setAccessibleName(QObject::tr("Main views"));
   return groups.emplace_back(tabs);
 }
 
-void Panels::addDock(const QString &name, Qt::DockWidgetArea area, QWidget *content) {
+void Panels::addDock(const QString &name, Qt::DockWidgetArea area, QTabWidget *content) {
   auto *dock = new QDockWidget(name, &window);
   dock->setObjectName(name + " dock");
   dock->setWidget(content);
+  content->tabBar()->setAccessibleName(name);
   window.addDockWidget(area, dock);
   docks.emplace_back(dock, area);
 }
@@ -102,20 +107,53 @@ void Panels::setDocksVisible(bool visible) {
     dock->setVisible(visible);
 }
 
+bool Panels::showsDocks() const {
+  return std::ranges::any_of(docks, [](const auto &dock) { return !dock.first->isHidden(); });
+}
+
+QTabWidget *Panels::tabsOf(Panel *panel) const {
+  return *std::ranges::find_if(groups, [&](QTabWidget *tabs) { return tabs->indexOf(panel) >= 0; });
+}
+
+Panels::Area Panels::areaOf(Panel *panel) const {
+  for (const auto &[dock, area] : docks)
+    if (dock->widget() == tabsOf(panel))
+      return area == Qt::BottomDockWidgetArea ? Area::Bottom : Area::Side;
+  return Area::Middle;
+}
+
 void Panels::bringUp(Panel *panel) const {
-  for (QTabWidget *tabs : groups)
-    if (tabs->indexOf(panel) >= 0) {
-      tabs->setCurrentWidget(panel);
-      if (auto *dock = qobject_cast<QDockWidget *>(tabs->parentWidget())) {
-        dock->show();
-        dock->raise();
-      }
-    }
+  QTabWidget *tabs = tabsOf(panel);
+  tabs->setCurrentWidget(panel);
+  if (auto *dock = qobject_cast<QDockWidget *>(tabs->parentWidget())) {
+    dock->show();
+    dock->raise();
+  }
+}
+
+void Panels::focus(Panel *panel) {
+  auto takesKeys = [](const QWidget *widget) {
+    return widget->isVisible() && widget->isEnabled() &&
+           (widget->focusPolicy() & Qt::TabFocus) != 0;
+  };
+  QWidget *target = panel->focusProxy();
+  if (!target || !takesKeys(target)) {
+    const QList<QWidget *> inside = panel->findChildren<QWidget *>();
+    const auto first = std::ranges::find_if(inside, takesKeys);
+    target = first == inside.end() ? panel : *first;
+  }
+  // A dock may be floating.
+  target->activateWindow();
+  target->setFocus();
 }
 
 Panel *Panels::active() const {
+  // While a dialog is closing, the window has yet to get the keyboard back.
+  const QWidget *focused = QApplication::focusWidget();
+  if (!focused || focused->window()->windowType() == Qt::Dialog)
+    focused = window.focusWidget();
   for (Panel *panel : panels)
-    if (panel->isAncestorOf(QApplication::focusWidget()) && panel->canFind())
+    if (panel->isAncestorOf(focused) && panel->canFind())
       return panel;
   return qobject_cast<Panel *>(mainViews()->currentWidget());
 }

@@ -13,12 +13,20 @@ class MemoryFocus;
 
 class Panels {
 public:
+  enum class Area : std::uint8_t { Middle, Side, Bottom };
+
   Panels(QMainWindow &window, Session &session, Selection &selection);
 
   void resetLayout();
   void setDocksVisible(bool visible);
+  bool showsDocks() const;
   /// Raises the panel's tab and dock.
   void bringUp(Panel *panel) const;
+  /// Gives the keyboard to the panel's content.
+  static void focus(Panel *panel);
+  QTabWidget *tabsOf(Panel *panel) const;
+  /// Where it is when the layout has been reset.
+  Area areaOf(Panel *panel) const;
   /// The panel with the focus, or else the main view on show.
   Panel *active() const;
   const std::vector<Panel *> &all() const { return panels; }
@@ -34,7 +42,7 @@ public:
 
 private:
   QTabWidget *group(std::initializer_list<Panel *> members);
-  void addDock(const QString &name, Qt::DockWidgetArea area, QWidget *content);
+  void addDock(const QString &name, Qt::DockWidgetArea area, QTabWidget *content);
 
   QMainWindow &window;
   MemoryFocus *memoryFocus;

@@ -8,6 +8,7 @@ namespace bufscope {
 struct Example {
   QString path;
   QString question;
+  bool usesIree = false;
 };
 
 std::vector<Example> bundledExamples();
@@ -21,7 +22,12 @@ public:
 Q_SIGNALS:
   void chosen(const QString &path);
 
+protected:
+  void changeEvent(QEvent *event) override;
+
 private:
+  void fill();
+
   QStringList paths;
 };
 

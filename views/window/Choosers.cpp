@@ -1,0 +1,51 @@
+#include "views/window/Choosers.h"
+
+#include "views/common/Panel.h"
+#include "views/common/Widgets.h"
+
+#include <QComboBox>
+#include <QToolBar>
+
+namespace bufscope {
+
+Choosers::Choosers(QToolBar &tools, Session &session, Document &document)
+    : QObject(&tools), session(session), presets(new QComboBox), chunks(new QComboBox) {
+  presets->setObjectName("presets");
+  presets->setAccessibleName(tr("Preset"));
+  presets->addItem(tr("The file's own pipeline"), QString());
+  for (const Preset &preset : session.presets()) {
+    presets->addItem(tr("Preset: %1").arg(qt(preset.name)), qt(preset.name));
+    presets->setItemData(presets->count() - 1, plainTip(qt(preset.description)), Qt::ToolTipRole);
+  }
+  chunks->setObjectName("chunks");
+  chunks->setAccessibleName(tr("Chunk"));
+  chunks->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  chunks->setMinimumContentsLength(32);
+  tools.addSeparator();
+  tools.addWidget(presets);
+  chunksSlot = tools.addWidget(chunks);
+  chunksSlot->setVisible(false);
+  connect(presets, &QComboBox::activated, this,
+          [this, &document] { document.usePreset(presets->currentData().toString()); });
+  connect(chunks, &QComboBox::activated, &document, &Document::showChunk);
+  connect(&session, &Session::restarted, this, &Choosers::fill);
+  connect(&session, &Session::pipelineChosen, this, &Choosers::fill);
+}
+
+void Choosers::fill() {
+  const PipelineWish &wish = session.options().wish;
+  presets->setPlaceholderText(session.source()->path().endsWith(investigationSuffix)
+                                  ? tr("Saved or edited pipeline")
+                                  : tr("Edited pipeline"));
+  presets->setCurrentIndex(wish.pipeline ? -1 : presets->findData(qt(session.run().preset)));
+  chunks->clear();
+  for (const Chunk &chunk : session.source()->chunks())
+    chunks->addItem(
+        tr("Chunk %1: %2")
+            .arg(chunks->count())
+            .arg(chunk.title.empty() ? tr("line %1").arg(chunk.linesBefore + 1) : qt(chunk.title)));
+  chunks->setCurrentIndex(session.options().chunk.value_or(0));
+  chunksSlot->setVisible(chunks->count() > 1);
+}
+
+} // namespace bufscope
