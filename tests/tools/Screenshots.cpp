@@ -4,6 +4,7 @@
 #include "views/fixes/FixesPanel.h"
 #include "views/graph/AliasPanel.h"
 #include "views/memory/MemoryGraphPanels.h"
+#include "views/window/Theme.h"
 
 #include <QApplication>
 #include <QDir>
@@ -28,10 +29,12 @@ int main(int argc, char **argv) {
   };
   shoot("finding", "cse-shared-accumulator", [](Window &) {});
   shoot("alias-graph", "cse-shared-accumulator", [](Window &window) {
+    chooseTheme(Theme::Dark);
     window.bringUp<AliasPanel>();
     window.bringUp<DecisionsPanel>();
   });
   shoot("memory", "peak-memory-late-frees", [](Window &window) { window.bringUp<ReusePanel>(); });
+  shoot("tutorial", "tile-slices-outer-tensor", [](Window &window) { window.press("Ctrl+4"); });
   shoot("fixes", "tile-slices-outer-tensor", [](Window &window) {
     window.bringUp<FixesPanel>().start(FixesPanel::Aim::Each);
     window.settle();
