@@ -34,9 +34,8 @@ Choosers::Choosers(QToolBar &tools, Session &session, Document &document)
 
 void Choosers::fill() {
   const PipelineWish &wish = session.options().wish;
-  presets->setPlaceholderText(session.source()->path().endsWith(investigationSuffix)
-                                  ? tr("Saved or edited pipeline")
-                                  : tr("Edited pipeline"));
+  presets->setPlaceholderText(wish.preset.empty() ? tr("Custom pipeline")
+                                                  : tr("Based on %1").arg(qt(wish.preset)));
   presets->setCurrentIndex(wish.pipeline ? -1 : presets->findData(qt(session.run().preset)));
   chunks->clear();
   for (const Chunk &chunk : session.source()->chunks())
