@@ -106,7 +106,7 @@ Result<Investigation> parseInvestigation(std::string_view bytes) {
     return damaged("line 2 is longer than 64 MiB");
   QJsonParseError error{};
   const QJsonObject header =
-      QJsonDocument::fromJson(QByteArray(line.data(), std::ssize(line)), &error).object();
+      QJsonDocument::fromJson(QByteArrayView(line).toByteArray(), &error).object();
   if (error.error != QJsonParseError::NoError)
     return damaged("line 2 is not JSON: " + error.errorString().toStdString() + " at byte " +
                    std::to_string(error.offset));

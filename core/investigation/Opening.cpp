@@ -19,12 +19,13 @@ Result<OpenedInput> openSaved(std::string_view bytes, const QString &path,
 } // namespace
 
 Result<OpenedInput> openInput(const QString &path, const RunOptions &given) {
-  // A `Source` would refuse the bytecode inside, and would be one more copy.
-  if (QFile file(path); path != "-" && QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) &&
+  // A `Source` would refuse the bytecode inside, but has the words for a file that is too large.
+  if (QFile file(path); path != "-" && QFileInfo(path).isFile() &&
+                        file.size() <= Source::largestFile && file.open(QIODevice::ReadOnly) &&
                         (path.endsWith(investigationSuffix) ||
                          file.peek(investigationMagic.size()) == investigationMagic.data())) {
-    const auto *mapped = reinterpret_cast<const char *>(file.map(0, file.size()));
-    const QByteArray bytes = mapped ? QByteArray::fromRawData(mapped, file.size()) : file.readAll();
+    // Not mapped, since a file that shrinks meanwhile would end the process.
+    const QByteArray bytes = file.readAll();
     return openSaved({bytes.begin(), bytes.end()}, path, given);
   }
   BUFSCOPE_TRY(source, readInput(path));
