@@ -4,6 +4,7 @@
 #include "core/explain/Words.h"
 #include "core/export/Json.h"
 #include "core/session/Blocking.h"
+#include "core/session/Lookahead.h"
 #include "core/session/Presets.h"
 #include "core/session/SlowStepWatch.h"
 
@@ -79,6 +80,7 @@ Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
     printTo(stderr, "bufscope: " + stepText(session.run().steps[step]) + ", is slow. " +
                         describe(chain).plain() + "\n");
   });
+  const auto lookahead = command.reportsFaults ? std::make_unique<Lookahead>(session) : nullptr;
   waitForRun(session);
 
   const Run &run = session.run();

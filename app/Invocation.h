@@ -1,6 +1,7 @@
 // The command line, parsed.
 #pragma once
 
+#include "core/investigation/Opening.h"
 #include "core/memory/Plan.h"
 #include "core/session/Session.h"
 
@@ -30,6 +31,7 @@ struct Invocation {
   bool json = false;
   /// Set by a command whose own check failed, though it has a report to print.
   bool &hasFailed;
+  const OpenedInput &input;
 };
 
 struct Command {

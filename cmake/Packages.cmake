@@ -55,7 +55,7 @@ install(FILES resources/icons/bufscope.svg DESTINATION ${share}/icons/hicolor/sc
 string(TIMESTAMP build_date "%Y-%m-%d" UTC)
 configure_file(packaging/bufscope.metainfo.xml.in ${staged}/org.bufscope.bufscope.metainfo.xml @ONLY)
 install(FILES ${staged}/org.bufscope.bufscope.metainfo.xml DESTINATION ${share}/metainfo)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 # These are compiled into the programs, and their licences ask that their notices go along.
 foreach(package bootstrap-icons libcereal-dev libdtl-dev)

@@ -42,7 +42,8 @@ add_dependencies(PluginTest toy-plugin)
 
 # The parsers are compiled once more, with sanitizers, and take the place of those in the libraries.
 set(parsers engine/dumps/Indexer engine/dumps/OpLine engine/dumps/Scope engine/dumps/Sources
-    engine/dumps/TextListing execute/Inputs execute/Npy runtime/Array runtime/Device runtime/Strided)
+    engine/dumps/TextListing execute/Inputs execute/Npy runtime/Array runtime/Device runtime/Strided
+    investigation/Investigation model/Pipeline)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cpp")
 add_executable(Fuzz fuzz/Fuzz.cpp ${parsers})
 set_target_properties(Fuzz PROPERTIES AUTOMOC ON)

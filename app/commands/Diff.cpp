@@ -6,7 +6,6 @@
 #include "core/explain/Words.h"
 #include "core/export/Files.h"
 #include "core/export/Json.h"
-#include "core/session/Inputs.h"
 #include "core/session/Presets.h"
 #include "core/session/SideRuns.h"
 
@@ -65,22 +64,25 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
   return Done{};
 }
 
+Result<OpenedInput> inputOfA(const Invocation &call, const RunOptions &given) {
+  const QStringList files = call.options.positionalArguments();
+  if (files.size() == 2 || (call.input.notebook && files.front() != "-"))
+    return openInput(files.front(), given);
+  // The one file may be standard input, which cannot be read again.
+  return OpenedInput{call.facts.sharedSource(), given};
+}
+
 /// Takes `scope` from a baseline where the user gave none.
 Result<Shared<Snapshot>> snapshotOfA(const Invocation &call, SurveyScope &scope) {
-  const QStringList files = call.options.positionalArguments();
-  const Source &own = call.facts.source();
-  // The one file may be standard input, which cannot be read again.
-  BUFSCOPE_TRY(source,
-               files.size() == 2
-                   ? readInput(files.front())
-                   : Source::fromBytes(QByteArrayView(own.bytes()).toByteArray(), own.name()));
+  BUFSCOPE_TRY(given, readBaseOptions(call.options));
+  BUFSCOPE_TRY(input, inputOfA(call, given));
+  auto &[source, options, notebook] = input;
   if (looksLikeBaseline(*source)) {
     BUFSCOPE_TRY(baseline, readBaseline(*source));
     BUFSCOPE_TRY(fitted, scopeFor(*baseline, scope));
     scope = fitted;
     return baseline;
   }
-  BUFSCOPE_TRY(options, readBaseOptions(call.options));
   if (!options.chunk)
     options.chunk = source->defaultChunk(scope.function);
   BUFSCOPE_TRY(presets, loadPresets());

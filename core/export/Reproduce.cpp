@@ -61,10 +61,13 @@ std::string optCommand(const Facts &facts, StepId id) {
     command += " --mlir-disable-threading --mlir-print-ir-module-scope --mlir-print-ir-after=" +
                shellWord(facts.step(dumped).pass) + " -o /dev/null";
   }
+  // A saved investigation ends in its source.
+  const std::string whole = source.path().endsWith(".bufscope") ? "tail -n +3 " + file + " | " : "";
   if (chunk.begin == 0 && chunk.end == source.bytes().size())
-    return command + " " + file;
-  return "tail -c +" + std::to_string(chunk.begin + 1) + " " + file + " | head -c " +
-         std::to_string(chunk.end - chunk.begin) + " | " + command;
+    return whole + command + " " + (whole.empty() ? file : "-");
+  return whole + "tail -c +" + std::to_string(chunk.begin + 1) + " " +
+         (whole.empty() ? file : "-") + " | head -c " + std::to_string(chunk.end - chunk.begin) +
+         " | " + command;
 }
 
 Result<std::string> reproducer(const Facts &facts, StepId id) {

@@ -6,6 +6,7 @@
 #include "core/engine/dumps/TextListing.h"
 #include "core/execute/Inputs.h"
 #include "core/execute/Npy.h"
+#include "core/investigation/Investigation.h"
 #include "tests/fuzz/Mutator.h"
 
 #include <QFile>
@@ -103,6 +104,21 @@ private Q_SLOTS:
                  const Signature entry{.arguments = {{Parameter::Kind::Unranked, {element}}}};
                  return static_cast<bool>(makeInputs(entry, {}, 1, request, 1 << 16));
                });
+         });
+  }
+
+  void savedInvestigations() {
+    fuzz({sample("../../investigation/version-1.bufscope")},
+         {"\n", "\"", "{", "}", "[", "(", ")", ",", "-1", "1e99", "null", "\\u0000",
+          "99999999999999999999"},
+         [](std::string_view bytes) {
+           const Result<Investigation> read = parseInvestigation(bytes);
+           if (!read)
+             return false;
+           const std::string saved = investigationBytes(*read);
+           const Result<Investigation> again = parseInvestigation(saved);
+           return QTest::qVerify(again && *again == *read, "it can be saved again", "", __FILE__,
+                                 __LINE__);
          });
   }
 };

@@ -9,12 +9,28 @@ ProseView::ProseView(Selection &selection) : selection(selection) {
   setOpenLinks(false);
   setAccessibleName(tr("Details"));
   document()->setDocumentMargin(8);
-  document()->setDefaultStyleSheet("p { margin: 0 0 6px 0; } a { text-decoration: none; }");
+  takeColours();
   connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
     // A copy, since the action may replace the page.
     const auto action = actions.at(url.fragment().toUInt());
     action();
   });
+}
+
+void ProseView::takeColours() {
+  const Colours colours(palette());
+  document()->setDefaultStyleSheet(
+      QString("p { margin: 0 0 6px 0; } p.aside { color: %1; white-space: pre-wrap; } "
+              "a { color: %2; font-weight: 600; text-decoration: none; }")
+          .arg(colours.faint.name(), colours.accent.name()));
+}
+
+void ProseView::changeEvent(QEvent *event) {
+  QTextBrowser::changeEvent(event);
+  if (event->type() != QEvent::PaletteChange)
+    return;
+  takeColours();
+  finish();
 }
 
 void ProseView::begin() {
@@ -24,9 +40,8 @@ void ProseView::begin() {
 
 QString ProseView::anchor(const QString &text, std::function<void()> action) {
   actions.push_back(std::move(action));
-  return QString(R"(<a href="#%1" style="color: %2; font-weight: 600">%3</a>)")
-      .arg(QString::number(actions.size() - 1), Colours(palette()).accent.name(),
-           text.toHtmlEscaped());
+  return QString(R"(<a href="#%1">%2</a>)")
+      .arg(QString::number(actions.size() - 1), text.toHtmlEscaped());
 }
 
 QString ProseView::markup(const Prose &prose) {
@@ -56,8 +71,7 @@ void ProseView::item(const QString &link, std::function<void()> action, const Pr
 }
 
 void ProseView::aside(const QString &text) {
-  html += QString(R"(<p style="color: %1; white-space: pre-wrap">%2</p>)")
-              .arg(Colours(palette()).faint.name(), text.toHtmlEscaped());
+  html += R"(<p class="aside">)" + text.toHtmlEscaped() + "</p>";
 }
 
 } // namespace bufscope

@@ -23,7 +23,11 @@ public:
   void aside(const QString &text);
   void finish() { setHtml(html); }
 
+protected:
+  void changeEvent(QEvent *event) override;
+
 private:
+  void takeColours();
   QString anchor(const QString &text, std::function<void()> action);
   QString markup(const Prose &prose);
 

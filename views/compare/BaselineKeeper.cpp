@@ -2,7 +2,7 @@
 
 #include "core/compare/Baseline.h"
 #include "core/export/Files.h"
-#include "core/session/Inputs.h"
+#include "core/investigation/Opening.h"
 
 namespace bufscope {
 namespace {
@@ -48,11 +48,14 @@ void BaselineKeeper::pin(const MemoryOptions &memory) {
 void BaselineKeeper::read(const QString &path, const MemoryOptions &memory) {
   RunOptions options = session.options();
   options.chunk.reset();
+  if (path.endsWith(investigationSuffix))
+    options.wish = {};
   make([path, options, memory](SideRuns &runs) -> Result<Shared<Snapshot>> {
-    BUFSCOPE_TRY(source, readInput(path));
+    BUFSCOPE_TRY(input, openInput(path, options));
+    const Shared<Source> &source = input.source;
     if (looksLikeBaseline(*source))
       return readBaseline(*source);
-    BUFSCOPE_TRY(facts, runs.run(source, options));
+    BUFSCOPE_TRY(facts, runs.run(source, input.options));
     return snapshotOf(*facts, memory);
   });
 }

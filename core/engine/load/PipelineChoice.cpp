@@ -36,8 +36,9 @@ Result<PipelineChosen> choosePipeline(const OpenRequest &request, const FileHint
                                       const Circumstances &given) {
   const PipelineWish &wish = request.wish;
   if (wish.pipeline)
-    return PipelineChosen{
-        .pipeline = *wish.pipeline, .reason = "your choice", .cameFromFile = wish.cameFromFile};
+    return PipelineChosen{.pipeline = *wish.pipeline,
+                          .reason = wish.cameFromFile ? "based on the file" : "your choice",
+                          .cameFromFile = wish.cameFromFile};
   if (!wish.preset.empty())
     return fromPreset(request.presets, wish.preset, given, "your choice");
   if (!hints.pipeline.empty())
