@@ -4,6 +4,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
+#include <QStandardPaths>
 
 #include <array>
 #include <csignal>
@@ -152,7 +153,9 @@ Result<Drawing> layOut(Graph graph) {
     return drawing;
   QProcess dot;
   dot.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
-  dot.start("dot", {"-Tjson0", "-y"});
+  // In a conda environment, Graphviz lies beside LLVM, and need not be on PATH.
+  const QString own = QStandardPaths::findExecutable("dot", {BUFSCOPE_TOOLS});
+  dot.start(own.isEmpty() ? "dot" : own, {"-Tjson0", "-y"});
   if (!dot.waitForStarted())
     return Error{"cannot start Graphviz's 'dot'; install the package graphviz"};
   dot.write(QByteArray::fromStdString(write(drawing.graph, /*forLayout=*/true)));
