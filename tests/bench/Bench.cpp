@@ -136,4 +136,6 @@ int main(int argc, char **argv) {
                                    {"fix", &benchFix}})
     if (wanted.isEmpty() || wanted.contains(name))
       part();
+  if (wanted.contains("explorer"))
+    benchExplorer();
 }

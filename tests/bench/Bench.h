@@ -49,6 +49,7 @@ void benchWindow();
 void benchExecute();
 void benchIree();
 void benchScale();
+void benchExplorer();
 void benchPanels();
 void benchFix();
 

@@ -151,6 +151,12 @@ private Q_SLOTS:
     VERIFY_HAS(cut.run().errorOf(cut.run().faultyStep())->message, "cut off");
   }
 
+  void coloursFromATerminalChangeNothing() {
+    const QByteArray log = logOf(twoFunctions(), {"--mlir-print-ir-after-all"});
+    const Opened coloured(QByteArray(log).replace("// -----// IR", "\x1b[0m// -----// IR"));
+    QCOMPARE(coloured.run().steps.size(), Opened(log).run().steps.size());
+  }
+
   void onePastedDumpIsAnOrdinaryInput() {
     QVERIFY(!Opened("// -----// IR Dump After CSE (cse) //----- //\n" + twoFunctions())
                  .run()

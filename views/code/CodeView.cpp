@@ -101,7 +101,12 @@ int CodeView::stripColumns() const {
 }
 
 int CodeView::stripsNeeded(int row) const {
-  const auto length = static_cast<int>(lines ? (*lines)[lineAt(row)].size() : 0);
+  auto length = static_cast<int>(lines ? (*lines)[lineAt(row)].size() : 0);
+  // A tag gets room of its own, so that it covers no code.
+  if (LineDecor decor; wrapping && decorator && length > 0) {
+    decorator(row, lineAt(row), Colours(palette()), decor);
+    length += decor.tag.isEmpty() ? 0 : static_cast<int>(decor.tag.size()) + 2;
+  }
   const int stride = stripColumns() - Strips::hang;
   return std::max(1, (length - Strips::hang + stride - 1) / stride);
 }

@@ -88,15 +88,18 @@ void StepsPanel::fitColumns() {
   constexpr int narrowestName = 130;
   constexpr int roomyName = 220;
   int room = tree->viewport()->width();
-  tree->showColumn(StepsModel::Allocated);
+  const std::array spare = {StepsModel::Allocated, StepsModel::Ops};
+  for (const int section : spare)
+    tree->showColumn(section);
   for (int section = StepsModel::Pass + 1; section < StepsModel::ColumnCount; ++section) {
     tree->resizeColumnToContents(section);
     room -= tree->columnWidth(section);
   }
-  if (room < roomyName) {
-    room += tree->columnWidth(StepsModel::Allocated);
-    tree->hideColumn(StepsModel::Allocated);
-  }
+  for (const int section : spare)
+    if (room < (section == spare.front() ? roomyName : narrowestName)) {
+      room += tree->columnWidth(section);
+      tree->hideColumn(section);
+    }
   tree->setColumnWidth(StepsModel::Pass, std::max(room, narrowestName));
 }
 

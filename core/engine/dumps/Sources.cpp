@@ -31,6 +31,17 @@ Dump readHeader(StringRef header) {
   return dump;
 }
 
+/// A log from a terminal has colours in its messages, and the last can end on the next line.
+std::string withoutColours(StringRef line) {
+  std::string plain;
+  while (!line.empty()) {
+    const auto [before, rest] = line.split("\x1b[");
+    plain += before;
+    line = rest.ltrim("0123456789;").substr(1);
+  }
+  return plain;
+}
+
 bool readDump(Dump dump, StringRef &text, int &line, DumpListener &listener) {
   const std::size_t before = text.size();
   dump.scope = Scope::read(text, line);
@@ -70,18 +81,21 @@ File describe(const fs::path &path, const fs::path &folder) {
 
 int countDumps(StringRef text) {
   constexpr std::size_t mostMessages = 1U << 20U;
-  const std::string atLineStart = "\n" + dumpHeader.str();
-  const std::size_t first =
-      text.starts_with(dumpHeader) ? 0 : text.take_front(mostMessages).find(atLineStart);
-  if (first == StringRef::npos)
-    return 0;
-  return text.find(atLineStart, first + 1) == StringRef::npos ? 1 : 2;
+  int count = 0;
+  for (std::size_t at = 0; count < 2; ++at) {
+    at = (count == 0 ? text.take_front(mostMessages) : text).find(dumpHeader, at);
+    if (at == StringRef::npos)
+      break;
+    count += withoutColours(text.slice(text.rfind('\n', at) + 1, at)).empty() ? 1 : 0;
+  }
+  return count;
 }
 
 void readLog(StringRef text, DumpListener &listener) {
   for (int line = 1; !text.empty();) {
     const int number = line++;
-    StringRef taken = takeLine(text);
+    const std::string plain = withoutColours(takeLine(text));
+    StringRef taken = plain;
     if (!taken.consume_front(dumpHeader)) {
       listener.onOther(taken, number);
       continue;

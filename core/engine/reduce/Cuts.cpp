@@ -98,7 +98,8 @@ private:
 
   static bool bypass(Operation *op) {
     // Destinations come last, in the order of the results.
-    llvm::SmallVector<Value> operands(llvm::reverse(op->getOperands()));
+    llvm::SmallVector<Value> operands(op->getOperands());
+    std::ranges::reverse(operands);
     bool bypassed = false;
     for (Value result : llvm::reverse(op->getResults())) {
       auto *same =
