@@ -7,6 +7,10 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-designated-field-initiali
 # Lets ccache reuse a precompiled header.
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 add_compile_definitions(QT_NO_KEYWORDS BUFSCOPE_VERSION="${PROJECT_VERSION}")
+# What a later Qt deprecates must not fail the build, while 6.4 has nothing in its place.
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.5)
+  add_compile_definitions(QT_WARN_DEPRECATED_UP_TO=0x060400)
+endif()
 # With Clang's predefined macros, the moc of Qt 6.4 cannot parse <concepts>.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 include_directories(${PROJECT_SOURCE_DIR})

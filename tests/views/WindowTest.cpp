@@ -188,7 +188,7 @@ private Q_SLOTS:
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(put(
         folder, "two.mlir", "func.func @a() { return }\n// -----\nfunc.func @b() { return }"))});
-    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDragEnterEvent enter(QPoint(9, 9), Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QApplication::sendEvent(&window, &drop);
