@@ -4,9 +4,9 @@
 #include "core/model/Allocation.h"
 #include "core/model/Analysis.h"
 #include "core/model/Listing.h"
+#include "core/model/Seldom.h"
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -90,8 +90,8 @@ struct OutOfPlace {
   Ref externalCallee;
   /// The written and the read slice, if they are proved not to overlap.
   std::vector<Ref> disjoint;
-  std::optional<Mismatch> mismatch;
-  std::optional<Blame> blame;
+  Seldom<Mismatch> mismatch;
+  Seldom<Blame> blame;
 
   void serialize(auto &archive) {
     archive(step, decision, verdict, op, operand, needsCopy, definition, write, written, read,
@@ -133,7 +133,7 @@ struct EmptyVerdict {
   std::vector<Ref> chain;
   /// The op or value in the way.
   Ref blocker;
-  std::optional<OutOfPlace> conflict;
+  Seldom<OutOfPlace> conflict;
 
   bool isReplaced() const {
     return outcome == Outcome::Replaced || outcome == Outcome::ReplacedOutOfPlace;
@@ -177,7 +177,7 @@ struct Stated {
 struct EmptyTensor {
   Ref empty;
   Ref user;
-  std::optional<EmptyVerdict> verdict;
+  Seldom<EmptyVerdict> verdict;
   void serialize(auto &archive) { archive(empty, user, verdict); }
 };
 
@@ -199,9 +199,9 @@ struct Inserted {
   bool isMaterialize = false;
   /// Where the source's buffer begins. At most one of the following says more about it.
   Ref root;
-  std::optional<OutOfPlace> outOfPlace;
-  std::optional<EmptyVerdict> verdict;
-  std::optional<Mismatch> mismatch;
+  Seldom<OutOfPlace> outOfPlace;
+  Seldom<EmptyVerdict> verdict;
+  Seldom<Mismatch> mismatch;
   /// It is the very slice that it is inserted into.
   bool isSelfCopy = false;
   void serialize(auto &archive) {
@@ -257,7 +257,7 @@ struct YieldNotEquivalent {
   /// The loop argument that it should have been equivalent to, and what it is equivalent to.
   Ref argument;
   Ref root;
-  std::optional<OutOfPlace> outOfPlace;
+  Seldom<OutOfPlace> outOfPlace;
   /// The other heuristics under which the real analysis succeeds.
   std::vector<std::string> workingHeuristics;
   void serialize(auto &archive) {
@@ -307,7 +307,7 @@ struct FreeAfterTerminator {
 /// Input on which `buffer-results-to-out-params` is known to crash when it hoists.
 struct ReturnedTwice {
   Ref buffer;
-  std::optional<Blame> blame;
+  Seldom<Blame> blame;
   void serialize(auto &archive) { archive(buffer, blame); }
 };
 

@@ -103,7 +103,7 @@ private:
   void on(const because::YieldNotEquivalent &facts) { on(facts.outOfPlace); }
   void on(const because::YieldCopied &facts) { sliceOwnArguments(origin(facts.loop)); }
   void on(const Mismatch &facts) { unifyOffsets(origin(facts.insert)); }
-  template <class Facts> void on(const std::optional<Facts> &facts) {
+  template <class Facts> void on(const Seldom<Facts> &facts) {
     if (facts)
       on(*facts);
   }
