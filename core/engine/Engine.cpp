@@ -111,7 +111,7 @@ public:
     const std::optional<Query> query = decode<Query>(request.query);
     const std::string answer =
         encode<Answer>(query && answers ? answers->answer(*query) : Error{"no input is open"});
-    constexpr std::size_t partSize = std::size_t{1} << 20U;
+    constexpr std::size_t partSize = std::size_t{1} << 18U;
     for (std::size_t at = 0; at < answer.size(); at += partSize)
       send(QueryAnswered{request.id, answer.substr(at, partSize), at + partSize >= answer.size()});
   }

@@ -1,4 +1,6 @@
 // Large inputs: how time and memory grow, what weights cost, and whether the window keeps moving.
+#include "core/session/Blocking.h"
+#include "core/session/Lookahead.h"
 #include "tests/bench/Bench.h"
 #include "tests/support/Programs.h"
 #include "tests/support/Weights.h"
@@ -20,7 +22,9 @@ Cost ownCost(const QString &path) {
   std::vector<double> times;
   for (int run = 0; run < 3; ++run) {
     clock.start();
-    test::Opened opened(test::readAll(path));
+    test::Opened opened(test::readAll(path), {}, test::Opened::Wait::No);
+    const Lookahead asInTheCommandAndTheWindow(opened.session);
+    waitForRun(opened.session);
     std::ignore = opened.report();
     double seconds = static_cast<double>(clock.elapsed()) / 1000;
     for (const Step &step : opened.run().steps)
