@@ -327,10 +327,10 @@ util.func public @f(%view: !hal.buffer_view, %n: index, %k: i32) -> !stream.reso
     Opened opened(ireeCase("flow-op-tour"));
     const QString text = conversionOf(opened);
     for (const char *part :
-         {"%flat: copy removed: %flat (flow.tensor.reshape) became stream.tensor.sizeof and "
-          "stream.tensor.clone.",
-          "%window: shares a copy", "%blank: no copy", "%lower: copies 64 B", "%plateau: fills",
-          "%both: copy removed", "%probe: copies 4 B, 4 B",
+         {"%flat: copy removed: %flat (flow.tensor.reshape) became stream.tensor.sizeof and",
+          "reshape) became stream.tensor.sizeof and stream.tensor.clone.", "%window: shares a copy",
+          "%blank: no copy", "%lower: copies 64 B", "%plateau: fills", "%both: copy removed",
+          "%probe: copies 4 B, 4 B",
           "stream.tensor.slice, stream.async.transfer and stream.tensor.load",
           "%backup: copy removed",
           "%marked: copies 256 B: %marked (flow.tensor.store) became stream.tensor.fill",
