@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QSettings>
+#include <QThreadPool>
 
 namespace bufscope {
 namespace {
@@ -179,9 +180,12 @@ void Document::watch(const QString &path) {
     return;
   watcher.addPaths({file.absoluteFilePath(), file.absolutePath()});
   settling.start();
-  QStringList recent = QStringList(file.absoluteFilePath()) + recentFiles();
-  recent.removeDuplicates();
-  QSettings().setValue("recentFiles", recent.mid(0, mostRecentFiles));
+  // Writing the settings waits for the disk.
+  QThreadPool::globalInstance()->start([newest = file.absoluteFilePath()] {
+    QStringList recent = QStringList(newest) + recentFiles();
+    recent.removeDuplicates();
+    QSettings().setValue("recentFiles", recent.mid(0, mostRecentFiles));
+  });
 }
 
 void Document::showChunk(int chunk) {
