@@ -25,6 +25,7 @@ int main(int argc, char **argv) {
     Window window({1440, 840});
     window.open(":/examples/" + example + ".mlir");
     prepare(window);
+    waitUntil([&] { return !window.findChild<QWidget *>("cancel")->isVisible(); });
     saved &= window.grab().save(folder.filePath(name + ".png"));
   };
   shoot("finding", "cse-shared-accumulator", [](Window &) {});
