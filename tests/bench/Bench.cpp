@@ -12,11 +12,6 @@
 namespace bufscope::bench {
 namespace {
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 QString procFile(const QString &path) {
   QFile file("/proc/" + path);
   return file.open(QIODevice::ReadOnly) ? QString::fromLatin1(file.readAll()) : QString();
@@ -72,6 +67,11 @@ double sharedPeakMebibytes(const QStringList &command) {
   } while (!process.waitForFinished(5));
   checkExit(process);
   return peak;
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
 }
 
 double timeOf(const std::function<void()> &work, int runs) {

@@ -17,6 +17,8 @@ struct Cost {
 
 /// The median of several runs of each command, taken in turn so that all see the same machine.
 std::vector<Cost> measure(const std::vector<QStringList> &commands, int runs = 7);
+double median(std::vector<double> values);
+
 /// The median time of `work`, in seconds.
 double timeOf(const std::function<void()> &work, int runs = 5);
 

@@ -9,7 +9,7 @@ void benchExplorer() {
   if (!test::hasCorpus())
     return;
   const QString path = test::corpusPath("models/lean4-mlir/resnet34_fwd.mlir");
-  std::array<double, 3> ours{};
+  std::vector<double> ours(3);
   for (double &seconds : ours) {
     std::optional<test::Window> window;
     seconds = timeOf(
@@ -23,7 +23,6 @@ void benchExplorer() {
         },
         1);
   }
-  std::ranges::sort(ours);
   const test::Output peer =
       test::runProgram(QCoreApplication::applicationDirPath() + "/../explorer/bin/python",
                        {test::casePath({}).section('/', 0, -3) + "/bench/time_explorer.py", path});
@@ -31,7 +30,8 @@ void benchExplorer() {
     qFatal("%s", peer.err.constData());
   heading("ResNet-34, from the file to its first graph");
   report("Model Explorer, at least", peer.out.trimmed().toDouble() * 1000, "ms");
-  report("bufscope", ours[1] * 1000, "ms", peer.out.trimmed().toDouble() * 1000 / 20, "20x sooner");
+  report("bufscope", median(ours) * 1000, "ms", peer.out.trimmed().toDouble() * 1000 / 20,
+         "20x sooner");
 }
 
 } // namespace bufscope::bench

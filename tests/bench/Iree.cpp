@@ -30,12 +30,11 @@ void timeModel(const QString &name, const QString &path) {
   for (const auto argument : tool["arguments"].toArray())
     plain << argument.toString();
   const std::vector<Cost> costs = measure({plain, {test::bufscopePath(), "explain", path}}, 3);
-  std::array host = {secondsToHostFindings(path), secondsToHostFindings(path),
-                     secondsToHostFindings(path)};
-  std::ranges::sort(host);
+  const double host = median(
+      {secondsToHostFindings(path), secondsToHostFindings(path), secondsToHostFindings(path)});
   heading(name + ", through IREE");
   report("iree-compile", costs[0].seconds * 1000, "ms");
-  report("host findings, in the window", host[1] * 1000, "ms", 600 * costs[0].seconds, "0.6x");
+  report("host findings, in the window", host * 1000, "ms", 600 * costs[0].seconds, "0.6x");
   report("bufscope explain", costs[1].seconds * 1000, "ms", 1250 * costs[0].seconds, "1.25x");
 }
 

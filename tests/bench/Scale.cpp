@@ -31,9 +31,8 @@ Cost ownCost(const QString &path) {
       seconds -= step.parent || step.stage < 0 ? 0 : step.seconds;
     times.push_back(seconds);
   }
-  std::ranges::sort(times);
-  return {times[1], sharedPeakMebibytes({test::bufscopePath(), "explain", path}) -
-                        sharedPeakMebibytes(bare(path))};
+  return {median(times), sharedPeakMebibytes({test::bufscopePath(), "explain", path}) -
+                             sharedPeakMebibytes(bare(path))};
 }
 
 void timeGrowth(const QString &what, const QString &small, const QString &large) {
