@@ -23,8 +23,7 @@ std::string aliveText(const FunctionPlan &plan, const Pool &pool) {
                                    : "");
 }
 
-std::string hazardsText(const Facts &facts, const FunctionPlan &plan, const MemoryPlan &whole) {
-  std::vector<Hazard> hazards = findHazards(plan, whole.options(), facts.run(), whole.state());
+std::string hazardsText(const Facts &facts, std::vector<Hazard> hazards) {
   std::ranges::stable_sort(hazards, std::greater(), [](const Hazard &hazard) {
     return std::pair(hazard.isFault, hazard.bytes);
   });
@@ -55,8 +54,7 @@ std::string buffersText(const FunctionPlan &plan) {
   return "\n" + text;
 }
 
-std::string functionText(const Invocation &call, const FunctionPlan &plan,
-                         const MemoryPlan &whole) {
+std::string functionText(const Invocation &call, const FunctionPlan &plan, const Hazards &hazards) {
   TextTable figures({"@" + plan.facts().name, ">buffers", ""});
   for (const Pool &pool : plan.pools())
     figures.add(
@@ -69,7 +67,7 @@ std::string functionText(const Invocation &call, const FunctionPlan &plan,
   else if (const std::vector<Reuse> reuses = reuseTemporaries(plan); !reuses.empty())
     text += "\n  " + counted(std::ssize(reuses), "temporary", "temporaries") +
             " could take over another's buffer; see --buffers.\n";
-  return text + hazardsText(call.facts, plan, whole);
+  return text + hazardsText(call.facts, hazards.in(plan));
 }
 
 Result<std::string> sharingText(const Invocation &call, const MemoryPlan &plan) {
@@ -151,9 +149,10 @@ Result<std::string> printMemory(const Invocation &call) {
     return across.text();
 
   std::string text = choiceText(run) + "\nAfter " + stepText(run.steps[step]) + ":\n";
+  const Hazards hazards(*plan, run);
   for (const FunctionPlan &function : plan->functions())
     if (call.function.empty() ? !function.pools().empty() : function.facts().name == call.function)
-      text += functionText(call, function, *plan);
+      text += functionText(call, function, hazards);
   if (const std::string statistic = statisticText(run); !statistic.empty())
     text += "\n" + wrapped(statistic, 0);
   const std::string open = unboundText(*plan);

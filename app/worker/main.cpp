@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <fcntl.h>
+#include <malloc.h>
 #include <mutex>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -16,6 +17,10 @@ int main(int /*argc*/, char **argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A group of its own lets `cleanUpAtExit` find whatever a tool has started.
   setpgid(0, 0);
+  // The heap grows in large steps. Another allocator would be faster still, but with it a pass that
+  // frees an op twice hangs, where mlir-opt crashes.
+  mallopt(M_TOP_PAD, 1U << 24U);
+  mallopt(M_MMAP_THRESHOLD, 1U << 25U);
   // Looking up source lines would hold back the news of a crash by seconds.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
   llvm::sys::PrintStackTraceOnErrorSignal(argv[0]);

@@ -2,7 +2,6 @@
 
 #include "core/engine/Foreign.h"
 #include "core/engine/causes/Biography.h"
-#include "core/engine/causes/Causes.h"
 #include "core/engine/causes/Chains.h"
 #include "core/engine/causes/Contracts.h"
 #include "core/engine/causes/Failures.h"
@@ -48,6 +47,7 @@ Result<std::shared_ptr<const Analysis>> Answers::analysis(StepId id) {
 void Answers::forgetFrom(StepId step) {
   const std::scoped_lock lock(mutex);
   analyses.erase(analyses.lower_bound(step), analyses.end());
+  groundworks.clear();
 }
 
 Result<Listing> Answers::find(const ListingQuery &query) const {
@@ -63,6 +63,14 @@ Result<Analysis> Answers::find(const AnalysisQuery &query) {
   return *found;
 }
 
+Result<Done> Answers::find(const PrepareQuery &query) {
+  BUFSCOPE_TRY(found, analysis(query.step));
+  Inquiry scope = inquiry();
+  groundwork(scope, query.step);
+  BUFSCOPE_TRY(after, history.state(history.step(query.step).after));
+  return Done{};
+}
+
 Result<Allocations> Answers::find(const AllocationsQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
   return listAllocations(*state);
@@ -70,9 +78,26 @@ Result<Allocations> Answers::find(const AllocationsQuery &query) const {
 
 Inquiry Answers::inquiry() { return {history, std::bind_front(&Answers::analysis, this)}; }
 
+std::shared_ptr<const Groundwork> Answers::groundwork(Inquiry &scope, StepId step) {
+  const StepId settled = settlingStep(scope.run(), step);
+  if (!settled)
+    return std::make_shared<const Groundwork>(layGroundwork(scope, step));
+  auto lay = [this, settled] {
+    Inquiry own = inquiry();
+    return std::make_shared<const Groundwork>(layGroundwork(own, settled));
+  };
+  std::unique_lock lock(mutex);
+  const auto laid =
+      groundworks.try_emplace(settled, std::async(std::launch::deferred, lay)).first->second;
+  lock.unlock();
+  return laid.get();
+}
+
 Result<Causes> Answers::find(const CausesQuery &query) {
   Inquiry scope = inquiry();
-  return findCauses(scope, query.step);
+  if (!scope.run().steps.contains(query.step))
+    return unavailableState();
+  return findCauses(scope, query.step, *groundwork(scope, query.step));
 }
 
 Result<Failure> Answers::find(const FailureQuery &query) {

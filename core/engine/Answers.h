@@ -1,7 +1,7 @@
 // Answers the session's queries from what has been recorded. Any thread may ask.
 #pragma once
 
-#include "core/engine/causes/Inquiry.h"
+#include "core/engine/causes/Causes.h"
 #include "core/engine/dumps/DumpedStates.h"
 #include "core/engine/ir/Printer.h"
 #include "core/model/Queries.h"
@@ -39,8 +39,11 @@ public:
 
 private:
   Inquiry inquiry();
+  /// Laid once for all the steps that share it.
+  std::shared_ptr<const Groundwork> groundwork(Inquiry &scope, StepId step);
   Result<Listing> find(const ListingQuery &query) const;
   Result<Analysis> find(const AnalysisQuery &query);
+  Result<Done> find(const PrepareQuery &query);
   Result<Allocations> find(const AllocationsQuery &query) const;
   Result<Causes> find(const CausesQuery &query);
   Result<Failure> find(const FailureQuery &query);
@@ -58,6 +61,7 @@ private:
   DumpedStates *dumps;
   std::mutex mutex;
   std::map<StepId, std::shared_future<Result<std::shared_ptr<const Analysis>>>> analyses;
+  std::map<StepId, std::shared_future<std::shared_ptr<const Groundwork>>> groundworks;
 };
 
 } // namespace bufscope

@@ -4,6 +4,7 @@
 #include "core/session/Large.h"
 
 #include <array>
+#include <future>
 #include <map>
 
 namespace bufscope {
@@ -54,6 +55,7 @@ void addFault(const Facts &facts, const Step &step, Report &report) {
 
 void addCauses(const Run &run, const std::string &function, Report &report) {
   auto isWanted = [&](const std::string &name) { return function.empty() || name == function; };
+  report.findings.reserve(report.findings.size() + report.causes->items.size());
   for (const Causes::Item &item : report.causes->items) {
     const Allocation &allocation = item.allocation;
     if (!isWanted(allocation.function))
@@ -87,23 +89,20 @@ void addCauses(const Run &run, const std::string &function, Report &report) {
            .pos = account.subject.pos,
            .title = account.cause == "slow-analysis" ? "slow analysis" : "input overwritten"});
     }
-  for (const EmptyVerdict &verdict : report.causes->empties)
-    if (isWanted(verdict.function))
-      report.empties.push_back(&verdict);
+  for (const Seldom<EmptyVerdict> &verdict : report.causes->empties)
+    if (isWanted(verdict->function))
+      report.empties.push_back(&*verdict);
   std::ranges::stable_sort(report.empties, {},
                            [](const EmptyVerdict *verdict) { return verdict->empty.pos; });
 }
 
 void addHazards(const MemoryPlan &plan, const Run &run, const std::string &function,
                 Report &report) {
-  for (const FunctionPlan &one : plan.functions()) {
-    if (!function.empty() && one.facts().name != function)
-      continue;
-    const bool leaksAreNews = expectsFrees(one, run, plan.state());
-    for (const Hazard &hazard : findHazards(one, plan.options(), run, plan.state()))
-      if (leaksAreNews || hazard.account.cause != "never-freed")
+  const Hazards hazards(plan, run);
+  for (const FunctionPlan &one : plan.functions())
+    if (function.empty() || one.facts().name == function)
+      for (const Hazard &hazard : hazards.newsIn(one))
         report.findings.push_back(asFinding(hazard, one.facts().name));
-  }
 }
 
 Finding limitsOfDumps(const Run &run, StepId step) {
@@ -124,6 +123,20 @@ int band(const Finding &finding) {
   if (finding.allocation)
     return 2;
   return finding.kind == FindingKind::Note ? 3 : static_cast<int>(finding.kind);
+}
+
+/// Findings are large, so only their ranks are sorted.
+void rank(std::vector<Finding> &findings) {
+  std::vector<std::tuple<int, std::int64_t, bool, std::size_t>> ranks;
+  ranks.reserve(findings.size());
+  for (const Finding &finding : findings)
+    ranks.emplace_back(band(finding), -finding.cost(), !finding.isCopy(), ranks.size());
+  std::ranges::sort(ranks);
+  std::vector<Finding> ranked;
+  ranked.reserve(findings.size());
+  for (const auto &place : ranks)
+    ranked.push_back(std::move(findings[std::get<std::size_t>(place)]));
+  findings = std::move(ranked);
 }
 
 void groupRepeats(Report &report) {
@@ -223,19 +236,21 @@ Result<Shared<Report>> makeReport(const Facts &facts, StepId step, const std::st
     return Error{"no input is open"};
   for (const StepId fault : faults(run))
     addFault(facts, run.steps[fault], *report);
+  const bool isDumped = run.steps[report->step].fidelity == Fidelity::Dumped;
+  // The worker answers both at once.
+  auto planned = std::async(isDumped ? std::launch::deferred : std::launch::async, [&] {
+    return planMemory(facts, run.steps[report->step].after, options, Detail::PeaksOnly);
+  });
   BUFSCOPE_TRY(causes, facts.get(CausesQuery{report->step}));
   report->causes = causes;
   addCauses(run, function, *report);
-  if (run.steps[report->step].fidelity == Fidelity::Dumped) {
+  if (isDumped) {
     report->findings.push_back(limitsOfDumps(run, report->step));
   } else {
-    BUFSCOPE_TRY(memory,
-                 planMemory(facts, run.steps[report->step].after, options, Detail::PeaksOnly));
+    BUFSCOPE_TRY(memory, planned.get());
     addHazards(*memory, run, function, *report);
   }
-  std::ranges::stable_sort(report->findings, {}, [](const Finding &finding) {
-    return std::tuple(band(finding), -finding.cost(), !finding.isCopy());
-  });
+  rank(report->findings);
   groupRepeats(*report);
   return Shared<Report>(std::move(report));
 }

@@ -8,20 +8,10 @@ namespace {
 
 constexpr std::string_view deallocationPass = "ownership-based-buffer-deallocation";
 
-/// The last step that placed frees, up to `state`.
-StepId lastDeallocation(const Run &run, StateId state) {
-  StepId last;
-  for (const Step &step : run.steps)
-    if (step.pass == deallocationPass && step.function.empty() && step.status == Status::Ok &&
-        step.after <= state)
-      last = step.id;
-  return last;
-}
-
 class HazardFinder {
 public:
-  HazardFinder(const FunctionPlan &plan, const Run &run, StateId state)
-      : plan(plan), run(run), deallocation(lastDeallocation(run, state)) {
+  HazardFinder(const FunctionPlan &plan, const Run &run, StepId deallocation)
+      : plan(plan), run(run), deallocation(deallocation) {
     for (const Buffer &buffer : plan.facts().buffers)
       if (buffer.storage == Storage::Heap && buffer.callee.empty())
         allocTimes.push_back(buffer.at.op);
@@ -139,15 +129,25 @@ private:
 
 } // namespace
 
-std::vector<Hazard> findHazards(const FunctionPlan &plan, const MemoryOptions &options,
-                                const Run &run, StateId state) {
-  return HazardFinder(plan, run, state).find(options);
+Hazards::Hazards(const MemoryPlan &plan, const Run &run) : options(plan.options()), run(run) {
+  for (const Step &step : run.steps)
+    if (step.pass == deallocationPass && step.function.empty() && step.status == Status::Ok &&
+        step.after <= plan.state())
+      deallocation = step.id;
 }
 
-bool expectsFrees(const FunctionPlan &plan, const Run &run, StateId state) {
-  return lastDeallocation(run, state) ||
-         std::ranges::any_of(plan.facts().buffers,
-                             [](const Buffer &buffer) { return !buffer.frees.empty(); });
+std::vector<Hazard> Hazards::in(const FunctionPlan &function) const {
+  return HazardFinder(function, run, deallocation).find(options);
+}
+
+std::vector<Hazard> Hazards::newsIn(const FunctionPlan &function) const {
+  std::vector<Hazard> hazards = in(function);
+  if (!deallocation && std::ranges::all_of(function.facts().buffers, [](const Buffer &buffer) {
+        return buffer.frees.empty();
+      }))
+    std::erase_if(hazards,
+                  [](const Hazard &hazard) { return hazard.account.cause == "never-freed"; });
+  return hazards;
 }
 
 } // namespace bufscope

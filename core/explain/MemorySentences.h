@@ -29,10 +29,19 @@ struct Hazard {
 };
 
 /// Leaks, double frees, uses after free, late frees, allocations in loops, and stack trouble.
-std::vector<Hazard> findHazards(const FunctionPlan &plan, const MemoryOptions &options,
-                                const Run &run, StateId state);
-/// Whether anything was meant to free buffers by then. If not, a leak is no news.
-bool expectsFrees(const FunctionPlan &plan, const Run &run, StateId state);
+class Hazards {
+public:
+  Hazards(const MemoryPlan &plan, const Run &run);
+  std::vector<Hazard> in(const FunctionPlan &function) const;
+  /// Without leaks, unless something was meant to free buffers by then.
+  std::vector<Hazard> newsIn(const FunctionPlan &function) const;
+
+private:
+  const MemoryOptions &options;
+  const Run &run;
+  /// The last step that placed frees.
+  StepId deallocation;
+};
 
 /// "%acc", or "@f, while called".
 std::string bufferName(const Buffer &buffer);

@@ -113,11 +113,12 @@ void addMemory(QJsonObject &document, const MemoryPlan &plan, const Run &run,
                const std::string &function) {
   QJsonArray functions;
   QJsonArray findings;
+  const Hazards hazards(plan, run);
   for (const FunctionPlan &one : plan.functions()) {
     if (!function.empty() && one.facts().name != function)
       continue;
     functions.append(functionJson(one));
-    for (const Hazard &hazard : findHazards(one, plan.options(), run, plan.state()))
+    for (const Hazard &hazard : hazards.in(one))
       findings.append(findingJson(asFinding(hazard, one.facts().name), run));
   }
   document["functions"] = functions;

@@ -61,6 +61,7 @@ Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
     if (item.kind != AllocationKind::Copy)
       cost.allocsPerCall += trips;
   }
+  const Hazards hazards(*plan, run);
   for (std::size_t index = 0; index < plan->functions().size(); ++index) {
     const FunctionPlan &one = plan->functions()[index];
     const FunctionPlan &sized = guessed->functions()[index];
@@ -72,9 +73,8 @@ Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
     cost.memory += static_cast<double>(sized.knownPeak(Storage::Heap)) +
                    static_cast<double>(sized.knownPeak(Storage::Stack));
     addArguments(one, sized, arguments, cost);
-    const bool leaksAreFaults = expectsFrees(one, run, state);
-    for (const Hazard &hazard : findHazards(one, plan->options(), run, state))
-      if (hazard.isFault && (leaksAreFaults || hazard.account.cause != "never-freed"))
+    for (const Hazard &hazard : hazards.newsIn(one))
+      if (hazard.isFault)
         cost.faults.insert(hazard.account.cause);
   }
   return cost;

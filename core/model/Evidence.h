@@ -353,7 +353,7 @@ struct Causes {
   };
   std::vector<Item> items;
   std::vector<Remark> remarks;
-  std::vector<EmptyVerdict> empties;
+  std::vector<Seldom<EmptyVerdict>> empties;
   /// For each function that runs on a device, by name: the ops that launch it.
   std::map<std::string, std::vector<Ref>> launches;
 

@@ -124,7 +124,13 @@ struct Ref {
   bool operator==(const Ref &other) const {
     return state == other.state && op == other.op && value == other.value;
   }
-  void serialize(auto &archive) { archive(state, op, value, label, sourceName, opName, pos); }
+  void serialize(auto &archive) {
+    // Most are empty, and large answers hold a million of them.
+    bool isSet = op || !label.empty();
+    archive(isSet);
+    if (isSet)
+      archive(state, op, value, label, sourceName, opName, pos);
+  }
 };
 
 } // namespace bufscope

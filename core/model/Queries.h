@@ -43,6 +43,13 @@ struct AnalysisQuery {
   void serialize(auto &archive) { archive(step); }
 };
 
+/// Has the worker do what the causes will need of a One-Shot step, and keep it.
+struct PrepareQuery {
+  using Answer = Done;
+  StepId step;
+  void serialize(auto &archive) { archive(step); }
+};
+
 struct AllocationsQuery {
   using Answer = Allocations;
   StateId state;
@@ -106,7 +113,7 @@ struct CatalogQuery {
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
                            BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, ConversionQuery,
-                           CatalogQuery, CutQuery, RewritesQuery>;
+                           CatalogQuery, CutQuery, RewritesQuery, PrepareQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

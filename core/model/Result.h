@@ -30,7 +30,9 @@ private:
 };
 
 /// The value of a `Result` that has nothing to return.
-struct Done {};
+struct Done {
+  void serialize(auto & /*archive*/) {}
+};
 
 /// Builds a `std::visit` visitor from lambdas.
 template <class... Cases> struct Overloaded : Cases... {

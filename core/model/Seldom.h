@@ -6,7 +6,8 @@
 
 namespace bufscope {
 
-/// Copies share the value, which never changes.
+/// Copies share the value, which never changes, and still do when they have been through an
+/// archive.
 template <class T> class Seldom {
 public:
   Seldom() = default;
@@ -17,19 +18,7 @@ public:
   const T &operator*() const { return *value; }
   const T *operator->() const { return value.get(); }
 
-  void save(auto &archive) const {
-    archive(value != nullptr);
-    if (value)
-      archive(*value);
-  }
-  void load(auto &archive) {
-    bool isThere = false;
-    archive(isThere);
-    auto read = isThere ? std::make_shared<T>() : nullptr;
-    if (read)
-      archive(*read);
-    value = std::move(read);
-  }
+  void serialize(auto &archive) { archive(value); }
 
 private:
   std::shared_ptr<const T> value;

@@ -9,7 +9,7 @@ Lookahead::Lookahead(Session &session) : session(session) {
     if (hasFailed || step.status != Status::Ok)
       return;
     if (step.role == StepRole::OneShot && !run.tool)
-      ask(AnalysisQuery{id});
+      ask(PrepareQuery{id});
     else if (step.isMilestone && !run.stepsWith(StepRole::OneShot).empty())
       ask(CausesQuery{id});
   });

@@ -44,8 +44,7 @@ struct Planned {
   QString hazards() const {
     QStringList found;
     for (const FunctionPlan &function : plan->functions())
-      for (const Hazard &hazard :
-           findHazards(function, plan->options(), opened.run(), plan->state()))
+      for (const Hazard &hazard : Hazards(*plan, opened.run()).in(function))
         found << QString::fromStdString(hazard.account.cause + " " + hazard.account.subject.label);
     return found.join(", ");
   }

@@ -27,7 +27,7 @@ class CorpusTest : public QObject {
       return planMemory(facts, facts.step(facts.run().lastStep()).after, {}, Detail::Full);
     }));
     for (const FunctionPlan &function : plan->functions()) {
-      for (const Hazard &hazard : findHazards(function, {}, opened.run(), plan->state()))
+      for (const Hazard &hazard : Hazards(*plan, opened.run()).in(function))
         QVERIFY2(!hazard.isFault || hazard.account.cause.starts_with("stack"),
                  hazard.account.text.plain().c_str());
       for (const Pool &pool : function.pools())

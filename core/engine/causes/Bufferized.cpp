@@ -120,11 +120,11 @@ const OutOfPlace &Bufferized::outOfPlace(DecisionId id) {
   return known->second;
 }
 
-std::optional<EmptyVerdict> Bufferized::verdictOn(Operation *empty) const {
+Seldom<EmptyVerdict> Bufferized::verdictOn(Operation *empty) const {
   for (const OpKey key : lineage(empty->getLoc()))
     if (const auto found = empties.find(key); found != empties.end())
       return found->second;
-  return std::nullopt;
+  return {};
 }
 
 Evidence Bufferized::explain(Operation *op) {
@@ -187,7 +187,7 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
 }
 
 Evidence Bufferized::explainEmpty(Operation *source) const {
-  const std::optional<EmptyVerdict> verdict = verdictOn(source);
+  const Seldom<EmptyVerdict> verdict = verdictOn(source);
   const bool wasEmpty = llvm::isa<tensor::EmptyOp>(source) || verdict ||
                         (!keyOf(source).isFromSource() &&
                          inquiry.step(keyOf(source).madeBy).pass == "empty-tensor-to-alloc-tensor");

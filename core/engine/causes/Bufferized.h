@@ -19,7 +19,7 @@ public:
 private:
   void matchDecisions();
   const OutOfPlace &outOfPlace(DecisionId id);
-  std::optional<EmptyVerdict> verdictOn(mlir::Operation *empty) const;
+  Seldom<EmptyVerdict> verdictOn(mlir::Operation *empty) const;
   Evidence explainBuffer(mlir::Operation *alloc);
   Evidence explainEmpty(mlir::Operation *source) const;
   std::optional<Evidence> explainLayout(mlir::Operation *alloc) const;

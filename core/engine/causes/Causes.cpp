@@ -34,8 +34,8 @@ mlir::OpOperand *returnedAs(Value value) {
 
 class CauseFinder {
 public:
-  CauseFinder(Inquiry &inquiry, StepId last)
-      : inquiry(inquiry), empties(judgeEmpties(inquiry, last)) {}
+  CauseFinder(Inquiry &inquiry, const EmptyVerdicts &empties)
+      : inquiry(inquiry), empties(empties) {}
 
   /// Goes back through the passes that only reshaped the op, to the one that had a reason for it.
   Causes::Item explain(Operation *op, const State &state, Allocation allocation) {
@@ -58,8 +58,6 @@ public:
       op = forerunner;
     }
   }
-
-  const EmptyVerdicts &verdicts() const { return empties; }
 
 private:
   /// None if the pass only turned `forerunner`, itself an alloc or copy, into `op`.
@@ -118,37 +116,55 @@ private:
   }
 
   Inquiry &inquiry;
-  EmptyVerdicts empties;
+  const EmptyVerdicts &empties;
   std::map<StateId, Bufferized> bufferized;
 };
 
 /// A chain this long makes the analysis take about a second.
 constexpr int slowChain = 64;
 
-void addRemarks(Inquiry &inquiry, const Step &oneShot, Causes &causes) {
+void addRemarks(Inquiry &inquiry, const Step &oneShot, Groundwork &groundwork) {
   // There is then nothing to remark on, and the analysis would take a run of the compiler.
   const Decided *decided =
       foreign::bufferizesKernels(oneShot.pass) ? nullptr : inquiry.decided(oneShot.id);
   if (!decided || decided->analysis().skipped)
     return;
   for (because::ArgumentOverwritten &write : overwrittenInputs(*decided))
-    causes.remarks.push_back({oneShot.id,
-                              symbolName(functionAround(decided->ir()[write.argument.op])),
-                              std::move(write)});
+    groundwork.remarks.push_back({oneShot.id,
+                                  symbolName(functionAround(decided->ir()[write.argument.op])),
+                                  std::move(write)});
   if (AliasChain chain = longestChain(decided->ir());
       chain.opCount >= slowChain && (chain.opName == "tensor.insert_slice" || oneShot.seconds >= 1))
-    causes.remarks.push_back({oneShot.id, chain.function, chain});
+    groundwork.remarks.push_back({oneShot.id, chain.function, chain});
 }
 
 } // namespace
 
-Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
-  const State *state =
-      inquiry.run().steps.contains(step) ? inquiry.state(inquiry.step(step).after) : nullptr;
+StepId settlingStep(const Run &run, StepId step) {
+  const Step *last = nullptr;
+  for (const Step &other : run.steps)
+    if (other.role != StepRole::Other && other.status == Status::Ok &&
+        other.after <= run.steps[step].after)
+      last = &other;
+  // The verdict on an eliminated tensor waits for the One-Shot step that follows.
+  return last && last->role == StepRole::OneShot ? last->id : StepId();
+}
+
+Groundwork layGroundwork(Inquiry &inquiry, StepId step) {
+  Groundwork groundwork{.empties = judgeEmpties(inquiry, step)};
+  for (const StepId id : inquiry.run().stepsWith(StepRole::OneShot))
+    if (const Step &oneShot = inquiry.step(id);
+        oneShot.status == Status::Ok && oneShot.after <= inquiry.step(step).after)
+      addRemarks(inquiry, oneShot, groundwork);
+  return groundwork;
+}
+
+Result<Causes> findCauses(Inquiry &inquiry, StepId step, const Groundwork &groundwork) {
+  const State *state = inquiry.state(inquiry.step(step).after);
   if (!state)
     return unavailableState();
   Causes causes;
-  CauseFinder finder(inquiry, step);
+  CauseFinder finder(inquiry, groundwork.empties);
   Allocations allocations = listAllocations(*state);
   causes.items.reserve(allocations.items.size());
   for (Allocation &allocation : allocations.items) {
@@ -158,12 +174,8 @@ Result<Causes> findCauses(Inquiry &inquiry, StepId step) {
                                 : finder.explain(op, *state, std::move(allocation)));
   }
   foreign::addRemarks(inquiry, *state, causes);
-  for (const auto &[key, verdict] : finder.verdicts())
-    causes.empties.push_back(verdict);
-  for (const StepId id : inquiry.run().stepsWith(StepRole::OneShot))
-    if (const Step &oneShot = inquiry.step(id);
-        oneShot.status == Status::Ok && oneShot.after <= state->id())
-      addRemarks(inquiry, oneShot, causes);
+  llvm::append_range(causes.empties, llvm::make_second_range(groundwork.empties));
+  llvm::append_range(causes.remarks, groundwork.remarks);
   return causes;
 }
 

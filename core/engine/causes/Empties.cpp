@@ -94,7 +94,7 @@ public:
       if (Operation *target = opAtPath(before.root(), path))
         target->walk([&](Operation *op) {
           const auto known = verdicts.find(keyOf(op));
-          const bool isOpen = known == verdicts.end() || (after && !known->second.isReplaced());
+          const bool isOpen = known == verdicts.end() || (after && !known->second->isReplaced());
           if (llvm::isa<mlir::tensor::EmptyOp>(op) && isOpen)
             empties.push_back(op);
           else if (auto anchor = Anchor::of(op))

@@ -8,7 +8,7 @@
 namespace bufscope {
 
 /// By the key of the op, for the empty tensors that any step up to `last` met.
-using EmptyVerdicts = std::map<OpKey, EmptyVerdict>;
+using EmptyVerdicts = std::map<OpKey, Seldom<EmptyVerdict>>;
 
 EmptyVerdicts judgeEmpties(Inquiry &inquiry, StepId last);
 

@@ -60,9 +60,9 @@ public:
   void reuseDeadInputs(const Causes &causes) {
     // These write into their final place already.
     std::set<Operation *> placed;
-    for (const EmptyVerdict &verdict : causes.empties)
-      if (verdict.outcome == EmptyVerdict::Outcome::Replaced)
-        placed.insert(origin(verdict.user));
+    for (const Seldom<EmptyVerdict> &verdict : causes.empties)
+      if (verdict->outcome == EmptyVerdict::Outcome::Replaced)
+        placed.insert(origin(verdict->user));
     for (Operation *op : input.allOps())
       for (OpOperand &operand : op->getOpOperands())
         if (const Value dead = placed.contains(op) ? Value() : deadInputFor(operand))
@@ -290,7 +290,7 @@ Result<Rewrites> proposeRewrites(Inquiry &inquiry, const RewritesQuery &query) {
     BUFSCOPE_TRY(failure, traceFailure(inquiry, query.fault));
     proposer.consider(failure.evidence);
   } else {
-    BUFSCOPE_TRY(causes, findCauses(inquiry, query.step));
+    BUFSCOPE_TRY(causes, findCauses(inquiry, query.step, layGroundwork(inquiry, query.step)));
     for (const Causes::Item &item : causes.items)
       proposer.consider(item.evidence);
     if (!causes.items.empty())

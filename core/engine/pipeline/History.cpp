@@ -87,20 +87,25 @@ SharedOp History::ir(StateId id) const {
 }
 
 Result<std::shared_ptr<const State>> History::state(StateId id) const {
-  {
-    const std::scoped_lock lock(mutex);
-    for (const auto &known : recent)
-      if (known->id() == id)
-        return known;
-  }
-  SharedOp root = ir(id);
-  if (!root)
-    return Error{"the IR of this step is no longer available; run the pipeline again"};
-  auto made = std::make_shared<const State>(id, view ? view(root) : std::move(root), source);
-  const std::scoped_lock lock(mutex);
-  recent.push_front(made);
+  auto make = [this, id]() -> std::shared_ptr<const State> {
+    SharedOp root = ir(id);
+    return root ? std::make_shared<const State>(id, view ? view(root) : std::move(root), source)
+                : nullptr;
+  };
+  std::unique_lock lock(mutex);
+  const auto isIt = [id](const auto &entry) { return entry.first == id; };
+  const auto known = std::ranges::find_if(recent, isIt);
+  const auto made =
+      known == recent.end() ? std::async(std::launch::deferred, make).share() : known->second;
+  std::erase_if(recent, isIt);
+  recent.emplace_front(id, made);
   recent.resize(std::min(recent.size(), recentCount));
-  return made;
+  lock.unlock();
+  if (made.get())
+    return made.get();
+  lock.lock();
+  std::erase_if(recent, isIt);
+  return Error{"the IR of this step is no longer available; run the pipeline again"};
 }
 
 void History::put(const Step &step) {

@@ -5,6 +5,7 @@
 #include "core/model/Run.h"
 
 #include <deque>
+#include <future>
 #include <mutex>
 #include <variant>
 
@@ -68,7 +69,7 @@ private:
   Table<StateId, Stored> states;
   Steps recorded;
   /// The states last asked for, newest first.
-  mutable std::deque<std::shared_ptr<const State>> recent;
+  mutable std::deque<std::pair<StateId, std::shared_future<std::shared_ptr<const State>>>> recent;
 };
 
 } // namespace bufscope

@@ -45,7 +45,7 @@ void Recorder::recordInput(double loadSeconds) {
   slowSeconds = std::max(leastSlowSeconds, slowPerLoad * loadSeconds);
   tracker.reset(root());
   currentTotals = tracker.latest().totals;
-  current = history.add(sharedClone(root()), currentTotals.ops);
+  current = history.add(cloneOnAllCores(root()), currentTotals.ops);
   publish({.id = StepId(0),
            .pass = "input",
            .status = Status::Ok,

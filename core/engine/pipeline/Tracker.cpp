@@ -4,6 +4,7 @@
 #include "core/engine/ir/Tags.h"
 
 #include <llvm/Support/xxhash.h>
+#include <mlir/IR/Threading.h>
 
 namespace bufscope {
 namespace {
@@ -41,12 +42,16 @@ bool hasScalarResult(Operation *op) {
          !llvm::isa<mlir::ShapedType>(op->getResult(0).getType());
 }
 
-Measure measureEach(Operation *root, llvm::function_ref<void(Operation *, std::uint64_t)> visit) {
-  const Sizer sizer(root);
+using IsKnown = llvm::function_ref<bool(Operation *, std::uint64_t content)>;
+
+/// What a walk over some ops has found.
+struct Tally {
   Hash fingerprint;
   Hash shape;
   Totals totals;
-  root->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
+  std::vector<Operation *> strangers;
+
+  void add(Operation *op, const Sizer &sizer, IsKnown isKnown) {
     const std::uint64_t content = contentOf(op);
     fingerprint.add(content);
     fingerprint.add(op);
@@ -62,17 +67,51 @@ Measure measureEach(Operation *root, llvm::function_ref<void(Operation *, std::u
     shape.add(llvm::xxh3_64bits(op->getName().getStringRef()));
     shape.add((std::uint64_t{op->getNumOperands()} << 32U) | op->getNumResults());
     count(op, sizer, totals);
-    visit(op, content);
+    if (!isKnown(op, content))
+      strangers.push_back(op);
+  }
+
+  void append(const Tally &later) {
+    fingerprint.add(later.fingerprint.value());
+    shape.add(later.shape.value());
+    totals += later.totals;
+    llvm::append_range(strangers, later.strangers);
+  }
+
+  Measure measure() const {
+    Hash sized = shape;
+    sized.add(static_cast<std::uint64_t>(totals.allocatedBytes));
+    sized.add(static_cast<std::uint64_t>(totals.copiedBytes));
+    return {fingerprint.value(), sized.value(), totals};
+  }
+};
+
+/// The functions of a module are walked on all cores. The outcome does not depend on their number.
+Tally tally(Operation *root, IsKnown isKnown) {
+  constexpr std::size_t functionsInBatch = 16;
+  std::vector<Operation *> inside;
+  for (mlir::Region &region : root->getRegions())
+    llvm::append_range(inside, llvm::make_pointer_range(region.getOps()));
+  const std::size_t size = root->getParentOp() ? inside.size() + 1 : functionsInBatch;
+  std::vector<Tally> batches(llvm::divideCeil(inside.size(), size));
+  mlir::parallelFor(root->getContext(), 0, batches.size(), [&](std::size_t index) {
+    const Sizer sizer(root);
+    Tally batch;
+    for (Operation *outer : llvm::ArrayRef(inside).drop_front(index * size).take_front(size))
+      outer->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) { batch.add(op, sizer, isKnown); });
+    batches[index] = std::move(batch);
   });
-  shape.add(static_cast<std::uint64_t>(totals.allocatedBytes));
-  shape.add(static_cast<std::uint64_t>(totals.copiedBytes));
-  return {fingerprint.value(), shape.value(), totals};
+  Tally whole;
+  whole.add(root, Sizer(root), isKnown);
+  for (const Tally &batch : batches)
+    whole.append(batch);
+  return whole;
 }
 
 } // namespace
 
 Measure measure(Operation *root) {
-  return measureEach(root, [](Operation *, std::uint64_t) {});
+  return tally(root, [](Operation *, std::uint64_t) { return true; }).measure();
 }
 
 Tracker::Sighting &Tracker::sighting(OpKey key) {
@@ -92,29 +131,33 @@ void Tracker::see(Operation *op, std::uint64_t content) {
 void Tracker::reset(Operation *root) {
   sightings.clear();
   ++round;
-  measured = measureEach(root, [&](Operation *op, std::uint64_t content) {
-    if (keyOf(op))
-      see(op, content);
-  });
+  const Tally found = tally(root, [](Operation *op, std::uint64_t) { return !keyOf(op); });
+  for (Operation *op : found.strangers)
+    see(op, contentOf(op));
+  measured = found.measure();
+}
+
+/// Threads may call it at once, since only the op that a sighting is of changes it.
+bool Tracker::seeAgain(Operation *op, std::uint64_t content) {
+  const OpKey key = keyOf(op);
+  if (!key || key.madeBy.index() >= sightings.size() ||
+      key.serial >= sightings[key.madeBy.index()].size())
+    return false;
+  Sighting &last = sightings[key.madeBy.index()][key.serial];
+  if (last.op != op || last.round + 1 != round || last.name != op->getName().getTypeID() ||
+      (last.content != content && last.isScalar != hasScalarResult(op)))
+    return false;
+  last.round = round;
+  last.content = content;
+  return true;
 }
 
 bool Tracker::update(Operation *root, StepId step) {
   ++round;
-  std::vector<Operation *> strangers;
-  const Measure now = measureEach(root, [&](Operation *op, std::uint64_t content) {
-    const OpKey key = keyOf(op);
-    Sighting *last = key ? &sighting(key) : nullptr;
-    if (last && last->op == op && last->round + 1 == round &&
-        last->name == op->getName().getTypeID() &&
-        (last->content == content || last->isScalar == hasScalarResult(op))) {
-      last->round = round;
-      last->content = content;
-    } else {
-      strangers.push_back(op);
-    }
-  });
-  adopt(strangers, step);
-  return std::exchange(measured, now).fingerprint != now.fingerprint || !strangers.empty();
+  const Tally found = tally(root, std::bind_front(&Tracker::seeAgain, this));
+  adopt(found.strangers, step);
+  const Measure now = found.measure();
+  return std::exchange(measured, now).fingerprint != now.fingerprint || !found.strangers.empty();
 }
 
 /// A pass that rebuilds an op, as One-Shot does with a loop, has not made a new one. But the scalar

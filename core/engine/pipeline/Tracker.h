@@ -43,6 +43,7 @@ private:
 
   Sighting &sighting(OpKey key);
   void see(mlir::Operation *op, std::uint64_t content);
+  bool seeAgain(mlir::Operation *op, std::uint64_t content);
   bool inheritsIdentity(mlir::Operation *op);
   void adopt(llvm::ArrayRef<mlir::Operation *> strangers, StepId step);
 
