@@ -2,6 +2,7 @@
 
 #include "core/explain/Messages.h"
 #include "core/explain/Words.h"
+#include "core/export/Files.h"
 #include "core/export/Json.h"
 #include "core/session/Blocking.h"
 #include "core/session/Lookahead.h"
@@ -69,10 +70,28 @@ Result<OpenedInput> start(Session &session, const Command &command,
   return input;
 }
 
-Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
-  if (command.check) {
-    BUFSCOPE_TRY(checked, command.check(parser));
+/// Better before the work than after it.
+Result<Done> checkOutputs(const Command &command, const QCommandLineParser &parser) {
+  const QStringList given = parser.optionNames();
+  auto valuesOf = [&](const char *name) {
+    return given.contains(name) ? parser.values(name) : QStringList();
+  };
+  const QStringList inputs = command.mayRewriteInput ? QStringList() : parser.positionalArguments();
+  // A baseline may be written in its own place.
+  for (const QString &path : valuesOf("save-baseline")) {
+    BUFSCOPE_TRY(allowed, checkOutput(path, inputs));
   }
+  for (const QString &path :
+       valuesOf("o") + valuesOf("output") + valuesOf("sarif") + valuesOf("emit")) {
+    BUFSCOPE_TRY(allowed,
+                 checkOutput(path, inputs + valuesOf("baseline") + valuesOf("save-baseline")));
+  }
+  return Done{};
+}
+
+Result<Exit> execute(const Command &command, const QCommandLineParser &parser) {
+  BUFSCOPE_TRY(writable, checkOutputs(command, parser));
+  BUFSCOPE_TRY(checked, command.check ? command.check(parser) : Done{});
   BUFSCOPE_TRY(presets, loadPresets());
   Session session(std::move(presets));
   BUFSCOPE_TRY(input, start(session, command, parser));

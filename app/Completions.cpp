@@ -2,6 +2,7 @@
 #include "app/Manual.h"
 #include "core/execute/Devices.h"
 #include "core/export/Export.h"
+#include "core/export/Reproduce.h"
 
 #include <QDir>
 
@@ -40,7 +41,9 @@ std::vector<Command> withAllOptions(std::vector<Command> commands) {
   return commands;
 }
 
-QString quoted(QString text) { return "'" + text.replace("'", R"('\'')") + "'"; }
+QString quoted(const QString &text) {
+  return QString::fromStdString(shellWord(text.toStdString()));
+}
 
 QString commandNames(const std::vector<Command> &commands) {
   QStringList names;

@@ -82,6 +82,11 @@ Result<MemoryOptions> readMemoryOptions(const QCommandLineParser &parser) {
   return options;
 }
 
+std::string readValueName(const QCommandLineParser &parser) {
+  const QString name = parser.value("value");
+  return (name.isEmpty() || name.startsWith('%') ? name : "%" + name).toStdString();
+}
+
 void printTo(std::FILE *stream, std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stream) == text.size())
     static_cast<void>(std::fflush(stream));

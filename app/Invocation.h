@@ -21,6 +21,9 @@ Result<MemoryOptions> readMemoryOptions(const QCommandLineParser &parser);
 /// A whole number that is not negative; none if the option is not set.
 Result<std::optional<int>> readIndex(const QCommandLineParser &parser, const QString &option);
 
+/// `--value`, with its `%`; empty if it is not set.
+std::string readValueName(const QCommandLineParser &parser);
+
 /// A subcommand's view of the command line and of the finished run.
 struct Invocation {
   const QCommandLineParser &options;
@@ -46,6 +49,8 @@ struct Command {
   Result<Done> (*check)(const QCommandLineParser &) = nullptr;
   /// It takes `A [B]`. The last of them is the one that is run for it.
   bool takesTwoFiles = false;
+  /// It sees to it itself that its output replaces the input only where that is meant.
+  bool mayRewriteInput = false;
 };
 
 void printTo(std::FILE *stream, std::string_view text);

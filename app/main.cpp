@@ -22,7 +22,7 @@ std::string commandList(const std::vector<Command> &commands) {
 
 /// Painting needs a GUI application, whose start would slow every other command.
 bool mayPaint(const QStringList &arguments) {
-  return !arguments.filter(QRegularExpression("(^|[.=])(svg|png|html)$")).isEmpty();
+  return !arguments.filter(QRegularExpression("(^|[.=])(?i:svg|png|html)$")).isEmpty();
 }
 
 } // namespace

@@ -97,6 +97,8 @@ void Selection::move(Position next, bool remember) {
     awaited.reset();
   }
   current = std::move(next);
+  if (std::exchange(wasDecidingCancelled, false))
+    decidedStep = {};
   ++moveCount;
   load();
 }
@@ -219,6 +221,7 @@ Shared<Decisions> Selection::decisions() {
                      decided = *result;
                    else
                      decisionsProblem = QString::fromStdString(result.error().message);
+                   wasDecidingCancelled = !result && result.error().wasCancelled();
                    Q_EMIT decisionsArrived();
                  });
   return nullptr;

@@ -98,6 +98,7 @@ private:
   Latest loading;
 
   StepId decidedStep;
+  bool wasDecidingCancelled = false;
   Shared<Decisions> decided;
   QString decisionsProblem;
   Latest deciding;

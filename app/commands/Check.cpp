@@ -35,7 +35,7 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
       !options.isSet("save-baseline"))
     return Error{"give a budget: --max-copies, --max-copied-bytes, --max-peak or --baseline; or "
                  "make one with --save-baseline"};
-  if (options.value("sarif") == "-" && options.isSet("json"))
+  if (isStandardOutput(options.value("sarif")) && options.isSet("json"))
     return Error{"--sarif - and --json would both print to standard output"};
   return Done{};
 }
@@ -147,7 +147,7 @@ Result<std::string> runCheck(const Invocation &call) {
   BUFSCOPE_TRY(saved, saves ? save(call, *now) : Done{});
   if (options.isSet("sarif")) {
     std::string sarif = sarifText(call.facts, *now, judged);
-    if (options.value("sarif") == "-")
+    if (isStandardOutput(options.value("sarif")))
       return sarif;
     BUFSCOPE_TRY(written, writeFile(options.value("sarif"), sarif, call.facts.source().path()));
   }

@@ -52,6 +52,8 @@ std::string stateText(const Decisions &decisions, DecisionId moment) {
 
 Result<std::string> printDecisions(const Invocation &call) {
   BUFSCOPE_TRY(moment, readIndex(call.options, "at"));
+  if (moment && call.json)
+    return Error{"--at is for text; --json has the alias sets only as they are in the end"};
   BUFSCOPE_TRY(steps, decisionsFor(call.facts, call.step));
   if (call.json) {
     QJsonObject document = runJson(call.facts);

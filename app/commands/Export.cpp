@@ -13,9 +13,11 @@ namespace {
 Result<Format> formatOf(const QCommandLineParser &options) {
   if (options.isSet("format"))
     return parseFormat(options.value("format").toStdString());
-  Result<Format> bySuffix = parseFormat(QFileInfo(options.value("output")).suffix().toStdString());
-  if (bySuffix)
+  const QString suffix = QFileInfo(options.value("output")).suffix().toLower();
+  if (Result<Format> bySuffix = parseFormat(suffix.toStdString()))
     return bySuffix;
+  if (!suffix.isEmpty() && suffix != "txt")
+    return Error{"no format ends in ." + suffix.toStdString() + "; choose one with --format"};
   return options.isSet("json") && !options.isSet("output") ? Format::Json : Format::Mlir;
 }
 
@@ -41,7 +43,7 @@ Result<std::string> writeExport(const Invocation &call) {
       .memory = memory};
   BUFSCOPE_TRY(bytes, exportBytes(call.facts, request));
   const QString output = call.options.value("output");
-  if (output.isEmpty() || output == "-")
+  if (output.isEmpty() || isStandardOutput(output))
     return std::move(bytes);
   BUFSCOPE_TRY(written, writeFile(output, bytes, call.facts.source().path()));
   return call.json ? jsonText(runJson(call.facts)) : std::string();

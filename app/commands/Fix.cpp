@@ -34,13 +34,6 @@ Result<Done> checkOptions(const QCommandLineParser &parser) {
   BUFSCOPE_TRY(request, readRequest(parser));
   if (parser.isSet("step"))
     return Error{"fix measures whole runs, and takes no --step"};
-  const QFileInfo output(parser.value("output"));
-  if (output.exists() && output == QFileInfo(parser.positionalArguments().value(0)))
-    return Error{output.filePath().toStdString() +
-                 " is the input itself; choose another file to write"};
-  if (parser.isSet("output") && (output.isDir() || !output.dir().exists()))
-    return Error{"cannot write '" + output.filePath().toStdString() +
-                 "': it is not in a folder, or is one"};
   return Done{};
 }
 
@@ -106,6 +99,8 @@ Result<std::string> printFixes(const Invocation &call) {
   std::string written;
   if (const QString path = call.options.value("output"); call.options.isSet("output")) {
     const Source &best = report.fixes.empty() ? *report.source : *report.fixes[0].variant.source;
+    if (isStandardOutput(path))
+      return std::string(best.bytes());
     BUFSCOPE_TRY(done, writeFile(path, best.bytes(), report.source->path()));
     written = "Wrote " + path.toStdString() +
               (report.fixes.empty() ? ", which is the input unchanged.\n"
@@ -130,7 +125,9 @@ Command fixCommand() {
            {"budget", "The time for the search, in seconds (default 60).", "SECONDS"},
            {"no-execute", "Only measure the fixes; do not execute them or the input."},
            {"diff", "Show all of a long diff."},
-           {{"o", "output"}, "Write the source of the best fix to this file.", "OUT"}},
+           {{"o", "output"},
+            "Write the source of the best fix to this file, or with - print only that.",
+            "OUT"}},
           printFixes,
           /*reportsFaults=*/false,
           checkOptions};

@@ -15,26 +15,32 @@ Result<Done> checkValue(const QCommandLineParser &options) {
 Result<std::string> printHistory(const Invocation &call) {
   const Run &run = call.facts.run();
   const StepId step = call.step ? call.step : StepId(0);
-  std::string name = call.options.value("value").toStdString();
-  name.insert(0, name.starts_with('%') ? 0 : 1, '%');
+  const std::string name = readValueName(call.options);
+  BUFSCOPE_TRY(line, readIndex(call.options, "line"));
   BUFSCOPE_TRY(listing, call.facts.get(ListingQuery{.state = run.steps[step].after}));
   std::vector<ValueId> found;
   for (const ValueId id : listing->values.ids())
     if (const ValueInfo &value = listing->values[id];
-        value.name == name &&
+        value.name == name && (!line || listing->ops[value.owner].pos.line == *line) &&
         (call.function.empty() || listing->functionName(value.owner) == call.function))
       found.push_back(id);
   if (found.empty())
-    return Error{"there is no value " + name + " after step " + std::to_string(step.toInt())};
+    return Error{"there is no value " + name + (line ? " on line " + std::to_string(*line) : "") +
+                 " after step " + std::to_string(step.toInt())};
   auto functionOf = [&](ValueId id) { return listing->functionName(listing->values[id].owner); };
   if (functionOf(found.front()) != functionOf(found.back()))
     return Error{"several functions have a " + name + "; choose one with --function"};
   // Scalars inside a linalg body often reuse the name of a tensor.
-  const auto shaped =
-      std::ranges::find_if(found, [&](ValueId id) { return !listing->values[id].type.empty(); });
-  BUFSCOPE_TRY(biography, call.facts.get(BiographyQuery{
-                              listing->state, shaped == found.end() ? found.front() : *shaped,
-                              run.lastStep()}));
+  auto isScalar = [&](ValueId id) { return listing->values[id].type.empty(); };
+  if (!std::ranges::all_of(found, isScalar))
+    std::erase_if(found, isScalar);
+  auto lineOf = [&](ValueId id) { return listing->ops[listing->values[id].owner].pos.line; };
+  if (lineOf(found.front()) != lineOf(found.back()))
+    return Error{"there is a " + name + " on line " + std::to_string(lineOf(found.front())) +
+                 ", and another on line " + std::to_string(lineOf(found.back())) +
+                 "; choose one with --line"};
+  BUFSCOPE_TRY(biography,
+               call.facts.get(BiographyQuery{listing->state, found.front(), run.lastStep()}));
   if (call.json) {
     QJsonObject document = runJson(call.facts);
     addBiography(document, *biography, run);
@@ -52,7 +58,8 @@ Result<std::string> printHistory(const Invocation &call) {
 Command historyCommand() {
   return {"history",
           "Follow one value through all steps.",
-          {{"value", "The value, as named in the input or after --step.", "%NAME"}},
+          {{"value", "The value, as named in the input or after --step.", "%NAME"},
+           {"line", "Of several values with that name, the one from this line.", "N"}},
           printHistory,
           /*reportsFaults=*/false,
           checkValue};

@@ -19,8 +19,10 @@ std::string diffText(const Listing &before, const Listing &after, const std::str
 }
 
 Result<std::string> textFor(const Invocation &call, const Step &step) {
-  if (call.options.isSet("command"))
-    return optCommand(call.facts, step.id) + "\n";
+  if (call.options.isSet("command")) {
+    BUFSCOPE_TRY(command, optCommand(call.facts, step.id));
+    return command + "\n";
+  }
   const bool isDiff = call.options.isSet("diff");
   const std::string &function = call.function.empty() ? step.function : call.function;
   BUFSCOPE_TRY(after, call.facts.get(ListingQuery{

@@ -9,7 +9,7 @@
 namespace bufscope {
 namespace {
 
-Result<Done> checkOutput(const QCommandLineParser &options) {
+Result<Done> checkOptions(const QCommandLineParser &options) {
   if (!options.value("output").endsWith(investigationSuffix))
     return Error{"say where to save it, with -o NAME.bufscope"};
   return Done{};
@@ -92,7 +92,9 @@ Command saveCommand() {
            {"note", "Add a line to the notes. May be repeated.", "TEXT"}},
           save,
           /*reportsFaults=*/false,
-          checkOutput};
+          checkOptions,
+          /*takesTwoFiles=*/false,
+          /*mayRewriteInput=*/true};
 }
 
 Command notesCommand() {

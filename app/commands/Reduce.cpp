@@ -14,9 +14,7 @@ Result<Done> checkOptions(const QCommandLineParser &options) {
   for (const char *name : {"line", "finding", "time-limit"}) {
     BUFSCOPE_TRY(number, readIndex(options, name));
   }
-  // Better now than after the search.
-  const QString output = options.value("output");
-  return output == "-" ? Done{} : checkNotSource(output, options.positionalArguments().value(0));
+  return Done{};
 }
 
 /// Of those that the options allow: an error, else the costliest copy, else whatever is first.
@@ -24,21 +22,20 @@ Result<const Finding *> choose(const Report &report, const QCommandLineParser &o
   BUFSCOPE_TRY(line, readIndex(options, "line"));
   BUFSCOPE_TRY(number, readIndex(options, "finding"));
   const std::string cause = options.value("cause").toStdString();
-  const QString given = options.value("value");
-  const std::string value = (given.startsWith('%') ? given : "%" + given).toStdString();
+  const std::string value = readValueName(options);
   std::vector<const Finding *> allowed;
   for (const Finding &finding : report.findings) {
     const std::vector<std::string> names = finding.account.text.sourceNames();
     if ((!line || finding.pos.line == *line) && (cause.empty() || finding.account.cause == cause) &&
         (!number || &finding - report.findings.data() == *number) &&
-        (given.isEmpty() || std::ranges::find(names, value) != names.end()))
+        (value.empty() || std::ranges::find(names, value) != names.end()))
       allowed.push_back(&finding);
   }
-  const bool isChosen = line || number || !cause.empty() || !given.isEmpty();
+  const bool isChosen = line || number || !cause.empty() || !value.empty();
   auto rank = [&](const Finding *finding) {
     const bool isFault = finding->kind <= FindingKind::Warning;
     return std::tuple(!isFault && !finding->isCopy(), finding->kind != FindingKind::Error,
-                      !given.isEmpty() && finding->account.subject.sourceName != value,
+                      !value.empty() && finding->account.subject.sourceName != value,
                       !finding->isCopy());
   };
   const auto best = std::ranges::min_element(allowed, {}, rank);
@@ -75,7 +72,7 @@ Result<std::string> runReduce(const Invocation &call) {
     return call.json ? jsonText(refusalJson(reduced.error())) : std::string();
   }
   const QString output = call.options.value("output");
-  const bool isPrinted = output.isEmpty() || output == "-";
+  const bool isPrinted = output.isEmpty() || isStandardOutput(output);
   BUFSCOPE_TRY(written,
                isPrinted ? Done{} : writeFile(output, reduced->text, call.facts.source().path()));
   printTo(stderr, "bufscope: " + reduced->summary() + "\n");

@@ -39,6 +39,8 @@ Result<ExecutionRequest> readRequest(const QCommandLineParser &options) {
     request.limits.memoryBytes = std::int64_t{*mebibytes} << 20U;
   if (options.isSet("no-trace") && (options.isSet("bounds") || options.isSet("trace")))
     return Error{"--no-trace cannot be given with --bounds or --trace"};
+  if (options.isSet("slice") && options.isSet("json"))
+    return Error{"--slice is for text; with --json, save a large output with --output"};
   request.tracing = options.isSet("no-trace") ? Tracing::Off
                     : options.isSet("bounds") ? Tracing::EveryAccess
                                               : Tracing::Buffers;

@@ -96,7 +96,11 @@ Lowering::Lowering(MLIRContext &context, const Job &job, Outcome &outcome)
         }
       }) {
   context.allowUnregisteredDialects();
-  root = parseSourceString<ModuleOp>(job.ir, &context);
+  const Result<Mapping> file = job.bytecodePath.empty() ? Mapping() : Mapping::of(job.bytecodePath);
+  if (file)
+    root = parseSourceString<ModuleOp>(job.bytecodePath.empty() ? job.ir : file->bytes(), &context);
+  else
+    complaint = file.error().message;
   if (!root) {
     fail("the IR of this step cannot be read back: " + complaint);
     return;

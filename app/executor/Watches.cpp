@@ -189,7 +189,34 @@ private:
           for (const auto [axis, index] : llvm::enumerate(access.getIndices()))
             checkIndex(access.getBase(), axis, index);
         })
+        .Case([&](memref::CopyOp copy) { checkSizes(copy); })
         .Case([&](linalg::LinalgOp structured) { checkShapes(structured); });
+  }
+
+  /// Goes on inside an `if` for when none of `sizes` is 0, and returns the last index of each.
+  SmallVector<OpFoldResult> enterIfNotEmpty(ArrayRef<OpFoldResult> sizes) {
+    ArithBuilder calc(builder, at);
+    const Value one = arith::ConstantIndexOp::create(builder, at, 1);
+    Value count = one;
+    SmallVector<OpFoldResult> lasts;
+    for (const Value size : getValueOrCreateConstantIndexOp(builder, at, sizes)) {
+      count = calc.mul(count, size);
+      lasts.push_back(calc.sub(size, one));
+    }
+    const Value runs = calc.sgt(count, arith::ConstantIndexOp::create(builder, at, 0));
+    builder.setInsertionPointToStart(scf::IfOp::create(builder, at, runs, false).thenBlock());
+    return lasts;
+  }
+
+  void checkSizes(memref::CopyOp copy) {
+    const auto from = dyn_cast<MemRefType>(copy.getSource().getType());
+    const auto to = dyn_cast<MemRefType>(copy.getTarget().getType());
+    if (!from || !to || (from.hasStaticShape() && to.hasStaticShape()))
+      return;
+    const OpBuilder::InsertionGuard guard(builder);
+    for (const auto [axis, last] :
+         llvm::enumerate(enterIfNotEmpty(memref::getMixedSizes(builder, at, copy.getSource()))))
+      checkIndex(copy.getTarget(), axis, last);
   }
 
   /// Static shapes were checked by the verifier. An op with no iterations touches nothing.
@@ -197,17 +224,8 @@ private:
     if (!op.hasDynamicShape())
       return;
     const OpBuilder::InsertionGuard guard(builder);
-    ArithBuilder calc(builder, at);
-    const Value one = arith::ConstantIndexOp::create(builder, at, 1);
-    Value count = one;
-    SmallVector<OpFoldResult> lasts;
-    for (const Range &range : op.createLoopRanges(builder, at)) {
-      const Value size = getValueOrCreateConstantIndexOp(builder, at, range.size);
-      count = calc.mul(count, size);
-      lasts.push_back(calc.sub(size, one));
-    }
-    const Value runs = calc.sgt(count, arith::ConstantIndexOp::create(builder, at, 0));
-    builder.setInsertionPointToStart(scf::IfOp::create(builder, at, runs, false).thenBlock());
+    const SmallVector<OpFoldResult> lasts = enterIfNotEmpty(llvm::map_to_vector(
+        op.createLoopRanges(builder, at), [](const Range &range) { return range.size; }));
     for (OpOperand &operand : op->getOpOperands())
       for (const auto [axis, last] :
            llvm::enumerate(affine::makeComposedFoldedMultiResultAffineApply(

@@ -61,6 +61,8 @@ public:
                   .step = text(from, "step"),
                   .totals = totals(from),
                   .peak = bytes(from, "peakBytes")};
+    if (const QJsonValue chosen = from["chosenStep"]; !chosen.isUndefined())
+      made.chosenStep = {text(chosen.toObject(), "pass"), small(chosen["turn"], "turn")};
     const QJsonObject bindings = from["bindings"].toObject();
     for (const QString &name : bindings.keys())
       made.bindings[name.toStdString()] = number(bindings[name], "bindings");
@@ -201,6 +203,8 @@ std::string baselineText(const Snapshot &snapshot) {
   head["format"] = formatName;
   head["formatVersion"] = baselineVersion;
   head["bindings"] = bindings;
+  if (const StepName &chosen = snapshot.chosenStep; !chosen.pass.empty())
+    head["chosenStep"] = QJsonObject{{"pass", toJson(chosen.pass)}, {"turn", chosen.turn}};
   std::string text = jsonText(head);
   text.erase(text.rfind("\n}"));
   // One item to a line, so that a review shows which of them changed.

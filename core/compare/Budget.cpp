@@ -31,15 +31,21 @@ Judgement against(const char *rule, std::int64_t actual, std::int64_t limit,
           actualText + (holds ? ", within the limit of " : ", over the limit of ") + limitText};
 }
 
-/// A run that leaves all tensors as they are has no copies, and says nothing by that.
+/// Ops that are still on tensors have no copies, and say nothing by that.
 bool leavesTensors(const Survey &now, const Run &run) {
-  const bool decided = std::ranges::any_of(run.decidingSteps(), [&](StepId step) {
-    return step <= now.report->step || run.steps[step].parent == now.report->step;
-  });
-  return !decided && std::ranges::any_of(now.plan->functions(), [](const FunctionPlan &plan) {
-    return std::ranges::any_of(plan.pools(), [](const Pool &pool) {
-      return pool.storage == Storage::Tensor && pool.memorySpace.empty();
-    });
+  std::set<StepRole> decided;
+  for (const StepId step : run.decidingSteps())
+    if (step <= now.report->step || run.steps[step].parent == now.report->step)
+      decided.insert(run.steps[step].role);
+  // One-Shot may leave tensors at the boundaries, and in ops that it does not know.
+  auto isLeft = [&](const Buffer &buffer) {
+    const std::string &op = buffer.at.opName;
+    return buffer.storage == Storage::Tensor && buffer.memorySpace.empty() &&
+           (decided.empty() || (decided.contains(StepRole::OneShot) &&
+                                (op.starts_with("tensor.") || op.starts_with("linalg."))));
+  };
+  return std::ranges::any_of(now.heaps, [&](const Heap &heap) {
+    return std::ranges::any_of(heap.plan->facts().buffers, isLeft);
   });
 }
 
@@ -52,9 +58,9 @@ std::optional<Judgement> judgeRun(const Survey &now, const Run &run) {
                       .text = "the pipeline did not finish, so no budget can be checked"};
   if (now.status == Status::Ok) {
     judgement.outcome = Outcome::Unknown;
-    judgement.text =
-        (isGone ? "@" + now.function + " has no body after " : "nothing is bufferized by ") +
-        now.step + ", so no budget can be checked";
+    judgement.text = (isGone ? "@" + now.function + " has no body after "
+                             : "tensors are not yet bufferized after ") +
+                     now.step + ", so no budget can be checked";
   }
   for (std::size_t index = 0; index < now.report->findings.size(); ++index)
     if (now.report->findings[index].kind == FindingKind::Error)
@@ -144,12 +150,12 @@ void judgePeaks(const char *rule, const Survey &now, const std::map<const Heap *
     else if (!limit)
       judgement.text = subject + "unknown in the baseline; save that again with --bind";
     else
-      judgement = against(rule, *heap->peak, *limit,
-                          subject + (now.plan->find(heap->function)->isExact() ? "" : "about ") +
-                              exactSize(*heap->peak),
-                          exactSize(*limit));
+      judgement =
+          against(rule, *heap->peak, *limit,
+                  subject + (heap->plan->isExact() ? "" : "about ") + exactSize(*heap->peak),
+                  exactSize(*limit));
     if (!judgement.holds()) {
-      judgement.findings = culprits.of(*now.plan->find(heap->function));
+      judgement.findings = culprits.of(*heap->plan);
       into.push_back(std::move(judgement));
     } else if (!highest || judgement.actual > highest->actual) {
       highest = std::move(judgement);

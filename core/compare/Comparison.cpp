@@ -53,7 +53,9 @@ public:
         const bool isSpokenFor =
             isBefore ? static_cast<bool>(opFor(entry)) : claimed.contains(entry.op);
         const Origin &origin = entry.origin;
-        return isSpokenFor ? "" : origin.op + origin.*sign + "@" + origin.function;
+        const bool isTelling =
+            sign == &Origin::form || origin.name.empty() || isChosenName(origin.name);
+        return isSpokenFor || !isTelling ? "" : origin.op + origin.*sign + "@" + origin.function;
       });
     for (const Entry *entry : left)
       changes.push_back({Delta::Kind::Went, entry, nullptr});

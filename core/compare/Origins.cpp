@@ -44,13 +44,12 @@ std::string formOf(const Listing &listing, const OpInfo &op) {
   return digest(text);
 }
 
-/// Names such as %45 and %cst_3 pass to other ops when a compiler prints the file again.
+} // namespace
+
 bool isChosenName(const std::string &name) {
   static const QRegularExpression numbered(R"(^$|^%\d+$|_\d+$)");
   return !QString::fromStdString(name).contains(numbered);
 }
-
-} // namespace
 
 Origins::Origins(Shared<Listing> given) : input(std::move(given)) {
   const Listing &text = *input;

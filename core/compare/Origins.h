@@ -42,6 +42,9 @@ private:
   std::map<OpKey, OpId> byKey;
 };
 
+/// Names such as %45 and %cst_3 pass to other ops when a compiler prints the file again.
+bool isChosenName(const std::string &name);
+
 /// The same for two listings that differ only in the names of their values.
 std::string digestOf(const Listing &listing);
 

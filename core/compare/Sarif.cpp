@@ -69,9 +69,15 @@ std::string sarifText(const Facts &facts, const Survey &now, const std::vector<J
     for (const std::size_t index : judgement.findings)
       reasons[index] += "\nBudget " + judgement.rule + ": " + judgement.text + ".";
   }
-  std::map<std::size_t, const Origin *> origins;
-  for (const Entry &entry : now.entries)
-    origins[entry.finding] = &entry.origin;
+  std::map<std::size_t, std::string> fingerprints;
+  std::map<std::string, int> seen;
+  for (const Entry &entry : now.entries) {
+    const Origin &origin = entry.origin;
+    const std::string print = std::string(kindId(entry.kind)) + "/" + origin.function + "/" +
+                              origin.inputs + "/" + std::to_string(origin.twin);
+    const int turn = seen[print]++;
+    fingerprints[entry.finding] = turn == 0 ? print : print + "/" + std::to_string(turn);
+  }
   for (const auto &[index, reason] : reasons) {
     const Finding &finding = now.report->findings[index];
     QJsonObject result = resultOf(
@@ -79,10 +85,9 @@ std::string sarifText(const Facts &facts, const Survey &now, const std::vector<J
         finding.headline(facts.run()) + ". " + finding.account.text.plain() + reason, finding.pos);
     if (finding.account.decision)
       result["relatedLocations"] = conflictOf(source, *finding.account.decision);
-    if (const Origin *origin = origins[index])
-      result["partialFingerprints"] = QJsonObject{
-          {"bufscopeOrigin/v1", toJson(std::string(kindId(finding.kind)) + "/" + origin->function +
-                                       "/" + origin->inputs + "/" + std::to_string(origin->twin))}};
+    if (fingerprints.contains(index))
+      result["partialFingerprints"] =
+          QJsonObject{{"bufscopeOrigin/v1", toJson(fingerprints[index])}};
     results.append(result);
   }
   const QJsonObject driver{{"name", "bufscope"},

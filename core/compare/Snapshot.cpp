@@ -9,10 +9,9 @@
 namespace bufscope {
 namespace {
 
-Heap heapOf(const FunctionPlan &plan) {
+Heap heapOf(const FunctionPlan &plan, std::string name) {
   const Interval span = plan.facts().span;
-  Heap heap{plan.facts().name, plan.peak(Storage::Heap),
-            span.last.toInt() - span.first.toInt() + 1};
+  Heap heap{std::move(name), plan.peak(Storage::Heap), span.last.toInt() - span.first.toInt() + 1};
   for (int time = 0; time < heap.length; ++time) {
     std::int64_t bytes = 0;
     for (const Pool &pool : plan.pools())
@@ -21,7 +20,45 @@ Heap heapOf(const FunctionPlan &plan) {
     if (bytes != (heap.levels.empty() ? 0 : heap.levels.back().second))
       heap.levels.emplace_back(time, bytes);
   }
+  heap.plan = &plan;
   return heap;
+}
+
+void addHeaps(Survey &into) {
+  std::map<std::string_view, int> seen;
+  for (const FunctionPlan &plan : into.plan->functions())
+    if (const std::string &name = plan.facts().name; into.function.empty() || into.function == name)
+      into.heaps.push_back(
+          heapOf(plan, ++seen[name] == 1 ? name : name + "#" + std::to_string(seen[name])));
+}
+
+std::vector<StepId> runsOf(const std::string &pass, const Run &run) {
+  std::vector<StepId> found;
+  for (const Step &step : run.steps)
+    if (step.pass == pass && step.function.empty())
+      found.push_back(step.id);
+  return found;
+}
+
+StepName nameOf(StepId step, const Run &run) {
+  if (!step)
+    return {};
+  const std::vector<StepId> all = runsOf(run.steps[step].pass, run);
+  const auto upToIt = std::ranges::upper_bound(all, step) - all.begin();
+  return {run.steps[step].pass, std::max(static_cast<int>(upToIt) - 1, 0)};
+}
+
+Result<StepId> chosenStep(const Facts &facts, const SurveyScope &scope) {
+  const std::string lacks = "the run of " + facts.source().name().toStdString() + " has no step ";
+  if (scope.step && !facts.run().steps.contains(scope.step))
+    return Error{lacks + std::to_string(scope.step.toInt())};
+  if (scope.step || scope.stepName.pass.empty() || facts.run().status != Status::Ok)
+    return scope.step;
+  const std::vector<StepId> all = runsOf(scope.stepName.pass, facts.run());
+  if (std::cmp_greater_equal(scope.stepName.turn, all.size()))
+    return Error{lacks + "like the baseline's, " + scope.stepName.pass +
+                 "; choose one with --step"};
+  return all[scope.stepName.turn];
 }
 
 /// For what cannot be traced to an op. IREE numbers its dispatches, so an edit renames later ones.
@@ -31,9 +68,9 @@ Origin originIn(const std::string &function) {
 }
 
 void addEntries(const Facts &facts, Survey &into) {
-  std::map<std::string_view, OpId> starts;
-  for (const FunctionPlan &plan : into.plan->functions())
-    starts[plan.facts().name] = plan.facts().span.first;
+  std::map<std::pair<std::string_view, OpId>, const Heap *> byEnd;
+  for (const Heap &heap : into.heaps)
+    byEnd[{heap.plan->facts().name, heap.plan->facts().span.last}] = &heap;
   for (std::size_t index = 0; index < into.report->findings.size(); ++index) {
     const Finding &finding = into.report->findings[index];
     const Allocation *allocation = finding.allocation;
@@ -43,9 +80,14 @@ void addEntries(const Facts &facts, Survey &into) {
     const Origin origin = op ? (*into.origins)[op] : originIn(finding.function);
     const Ref &subject = finding.account.subject ? finding.account.subject : allocation->at;
     const std::string &named = subject.sourceName.empty() ? subject.label : subject.sourceName;
+    const auto around = byEnd.lower_bound({finding.function, allocation->at.op});
+    const Heap *heap =
+        around != byEnd.end() && around->second->plan->facts().span.contains(allocation->at.op)
+            ? around->second
+            : nullptr;
     into.entries.push_back(
         {.kind = allocation->kind,
-         .function = finding.function,
+         .function = heap ? heap->function : finding.function,
          .origin = origin,
          .pos = finding.pos,
          .value = origin.name.empty() ? named : origin.name,
@@ -56,7 +98,7 @@ void addEntries(const Facts &facts, Survey &into) {
          .isConflict = finding.account.decision && finding.account.decision->read,
          .pass = facts.step(finding.culprit()).pass,
          .text = finding.account.text.plain(),
-         .time = allocation->at.op.toInt() - starts[finding.function].toInt(),
+         .time = heap ? allocation->at.op.toInt() - heap->plan->facts().span.first.toInt() : 0,
          .finding = index,
          .op = op});
   }
@@ -114,11 +156,6 @@ Result<std::vector<Milestone>> trailOf(const Facts &facts) {
 
 } // namespace
 
-const Heap *Snapshot::heapOf(std::string_view name) const {
-  const auto found = std::ranges::find(heaps, name, &Heap::function);
-  return found == heaps.end() ? nullptr : &*found;
-}
-
 std::string Snapshot::title(Name name) const {
   if (name == Name::Short)
     return (preset.empty() ? "" : preset + " on ") + file.substr(file.rfind('/') + 1);
@@ -131,6 +168,7 @@ Result<SurveyScope> scopeFor(const Snapshot &baseline, SurveyScope given) {
                  (baseline.function.empty() ? "all functions" : "@" + baseline.function) +
                  ", not of @" + given.function + " alone"};
   given.function = baseline.function;
+  given.stepName = baseline.chosenStep;
   // Those that the user gave win, since a value may have been renamed.
   given.memory.bindings.insert(baseline.bindings.begin(), baseline.bindings.end());
   return given;
@@ -143,10 +181,8 @@ Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trai
     return Error{placeText(facts.source(), error->pos) + ": " + error->message +
                  (advice.empty() ? "" : "; " + advice)};
   }
-  if (scope.step && !run.steps.contains(scope.step))
-    return Error{"the run of " + facts.source().name().toStdString() + " has no step " +
-                 std::to_string(scope.step.toInt())};
-  BUFSCOPE_TRY(report, makeReport(facts, scope.step, scope.function, scope.memory));
+  BUFSCOPE_TRY(step, chosenStep(facts, scope));
+  BUFSCOPE_TRY(report, makeReport(facts, step, scope.function, scope.memory));
   BUFSCOPE_TRY(plan,
                planMemory(facts, run.steps[report->step].after, scope.memory, Detail::PeaksOnly));
   BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
@@ -157,6 +193,7 @@ Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trai
                                          .status = run.status,
                                          .function = scope.function,
                                          .bindings = scope.memory.bindings,
+                                         .chosenStep = nameOf(step, run),
                                          .step = stepText(run.steps[report->step]),
                                          .totals = report->totals,
                                          .peak = plan->heapPeak(scope.function)},
@@ -165,11 +202,9 @@ Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trai
     const Diagnostic *error = run.errorOf(faulty);
     made->fault = faultText(run.steps[faulty], error ? error->message : "");
   }
+  addHeaps(*made);
   addEntries(facts, *made);
   BUFSCOPE_TRY(bound, scope.memory.bindings.empty() ? Done{} : bindSizes(facts, *made));
-  for (const FunctionPlan &function : plan->functions())
-    if (scope.function.empty() || scope.function == function.facts().name)
-      made->heaps.push_back(heapOf(function));
   if (trail == Trail::Yes) {
     BUFSCOPE_TRY(milestones, trailOf(facts));
     made->trail = std::move(milestones);

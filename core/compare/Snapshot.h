@@ -33,12 +33,15 @@ struct Entry {
 
 /// The heap of one function.
 struct Heap {
+  /// Of functions with one name, in several modules, the second is "f#2".
   std::string function;
   Bytes peak;
   /// Its number of ops, and the bytes in use from each op on at which they change. Buffers of
   /// unknown size are left out.
   int length = 0;
   std::vector<std::pair<int, std::int64_t>> levels;
+  /// Not saved.
+  const FunctionPlan *plan = nullptr;
 };
 
 /// The state of things after a step.
@@ -52,11 +55,20 @@ struct Milestone {
   std::string ir;
 };
 
+/// A step by its pass, which is the same in runs whose steps are numbered differently.
+struct StepName {
+  /// Empty if no step was chosen.
+  std::string pass;
+  /// How often that pass ran before.
+  int turn = 0;
+};
+
 struct SurveyScope {
-  /// The default is the run's findings step.
+  /// The default is `stepName`, or else the run's findings step.
   StepId step;
   std::string function;
   MemoryOptions memory;
+  StepName stepName;
 };
 
 struct Snapshot {
@@ -70,6 +82,7 @@ struct Snapshot {
   /// What it was limited to.
   std::string function;
   Bindings bindings;
+  StepName chosenStep;
   /// The figures are those after this step, such as "step 9, cse".
   std::string step;
   Totals totals;
@@ -80,7 +93,6 @@ struct Snapshot {
   /// In the order in which the steps ended, from the input on.
   std::vector<Milestone> trail;
 
-  const Heap *heapOf(std::string_view name) const;
   enum class Name : bool { Short, AsGiven };
   /// "model.mlir, preset placement", or in short "placement on model.mlir".
   std::string title(Name name = Name::AsGiven) const;
@@ -93,7 +105,7 @@ struct Survey : Snapshot {
   Shared<Origins> origins;
 };
 
-/// `given`, with the function and the bindings of a baseline.
+/// `given`, with the step, the function and the bindings of a baseline.
 Result<SurveyScope> scopeFor(const Snapshot &baseline, SurveyScope given);
 
 /// The trail takes a listing of each step that changed the IR, and only a comparison needs it.

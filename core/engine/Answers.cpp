@@ -11,6 +11,7 @@
 #include "core/engine/ir/Printer.h"
 #include "core/engine/load/Registry.h"
 #include "core/engine/memory/Lifetimes.h"
+#include "core/engine/pipeline/Packing.h"
 #include "core/engine/reduce/Cuts.h"
 
 namespace bufscope {
@@ -56,6 +57,12 @@ Result<Listing> Answers::find(const ListingQuery &query) const {
     return printListing(*state, query);
   BUFSCOPE_TRY(raw, outside->print(query));
   return makeListing(*state, raw);
+}
+
+Result<BytecodeQuery::Answer> Answers::find(const BytecodeQuery &query) const {
+  const SharedOp root = history.ir(query.state);
+  BUFSCOPE_TRY(written, root ? writeState(root->get(), query.path) : unavailableState());
+  return BytecodeQuery::Answer();
 }
 
 Result<Analysis> Answers::find(const AnalysisQuery &query) {

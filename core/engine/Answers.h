@@ -42,6 +42,7 @@ private:
   /// Laid once for all the steps that share it.
   std::shared_ptr<const Groundwork> groundwork(Inquiry &scope, StepId step);
   Result<Listing> find(const ListingQuery &query) const;
+  Result<BytecodeQuery::Answer> find(const BytecodeQuery &query) const;
   Result<Analysis> find(const AnalysisQuery &query);
   Result<Done> find(const PrepareQuery &query);
   Result<Allocations> find(const AllocationsQuery &query) const;

@@ -118,7 +118,8 @@ public:
 
 private:
   void serveWithTool(OpenRequest request, const FileHints &hints, llvm::StringRef chunk) {
-    Result<PipelineChosen> chosen = chooseTool(request, hints, chunk);
+    Result<PipelineChosen> chosen =
+        chooseTool(request, hints, chunk, reproducerPipeline(chunk, *context));
     if (!chosen)
       return refuse(chosen.error());
     cameFromFile = chosen->cameFromFile;
@@ -169,6 +170,9 @@ private:
 
   void runInTool(const Pipeline &pipeline, std::size_t firstStage) {
     if (const Result<Done> allowed = cameFromFile ? checkForFile(pipeline) : Done{}; !allowed)
+      return refuse(allowed.error());
+    if (const Result<Done> allowed = checkScripts(tool->history().ir(StateId(0))->get(), pipeline);
+        !allowed)
       return refuse(allowed.error());
     if (const std::optional<Status> status = tool->run(pipeline, firstStage))
       send(RunEnded{*status, {}});

@@ -2,6 +2,8 @@
 
 #include "core/execute/IreeInput.h"
 
+#include <QUuid>
+
 namespace bufscope {
 namespace {
 
@@ -27,6 +29,30 @@ Outcome orFailure(Result<Outcome> outcome) {
                  : Outcome{.status = Status::Failed, .error = outcome.error().message};
 }
 
+/// Another compiler's bytecode cannot be read here, and IREE is given text.
+Result<Done> attachIr(const Facts &facts, StateId state, Job &job) {
+  if (facts.run().tool || facts.run().isFromDumps()) {
+    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
+    job.ir = listing->lines.text();
+    return Done{};
+  }
+  BUFSCOPE_TRY(file, MemoryFile::holding());
+  job.bytecode = file;
+  job.bytecodePath = file.path();
+  BUFSCOPE_TRY(written, facts.get(BytecodeQuery{state, file.path(),
+                                                QUuid::createUuid().toString().toStdString()}));
+  return Done{};
+}
+
+/// Whether `buffer` can be the out-parameter that a pass made of `result`.
+bool standsFor(const ArrayType &buffer, const Parameter &result) {
+  auto agree = [](std::int64_t left, std::int64_t right) {
+    return left == right || left == dynamic || right == dynamic;
+  };
+  return result.kind != Parameter::Kind::Scalar && buffer.element == result.type.element &&
+         std::ranges::equal(buffer.shape, result.type.shape, agree);
+}
+
 Result<std::string> chooseEntry(const std::vector<Signature> &functions) {
   if (std::ranges::count(functions, "main", &Signature::name) > 0)
     return std::string("main");
@@ -48,7 +74,7 @@ Result<std::string> chooseEntry(const std::vector<Signature> &functions) {
 
 Result<std::vector<Signature>> Caller::functionsIn(StateId state) const {
   if (!described.contains(state)) {
-    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
+    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state}));
     const Outcome outcome =
         perform({.ir = facts.run().tool && onlyIreeReads(*listing) ? signaturesOf(*listing)
                                                                    : listing->lines.text()});
@@ -87,33 +113,72 @@ Result<Caller> Caller::make(const Facts &facts, StateId state, const std::string
                                 now.results.size() < caller.original.results.size();
   caller.firstOutParameter = (hasOutParameters ? caller.original : now).arguments.size();
 
-  BUFSCOPE_TRY(listing,
-               facts.get(ListingQuery{.state = atFirst ? StateId(0) : state, .withWeights = true}));
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = atFirst ? StateId(0) : state}));
   if (const OpId function = listing->findFunction(name))
     for (const ValueId argument : listing->ops[function].arguments)
       caller.names.push_back(listing->values[argument].name);
   caller.names.resize(now.arguments.size(), "an out-parameter");
+  BUFSCOPE_TRY(sized, caller.sizeOutParameters(now, inputs));
   BUFSCOPE_TRY(made,
                makeInputs(now, caller.names, caller.firstOutParameter, inputs, limits.memoryBytes));
   caller.made = std::move(made);
   return caller;
 }
 
+Result<Done> Caller::sizeOutParameters(Signature &signature, const InputRequest &inputs) const {
+  const auto outs = std::span(signature.arguments).subspan(firstOutParameter);
+  auto isOpen = [](const Parameter &out) {
+    return std::ranges::count(out.type.shape, dynamic) > 0;
+  };
+  if (std::ranges::none_of(outs, isOpen))
+    return Done{};
+  BUFSCOPE_TRY(first, make(facts, StateId(0), original.name, inputs, limits));
+  BUFSCOPE_TRY(job, first.jobFor(StateId(0)));
+  job.finish = Finish::Reference;
+  job.tracing = Tracing::Off;
+  const Outcome outcome = first.perform(job);
+  std::size_t next = 0;
+  for (std::size_t index = 0; index < outcome.results.size() && next < outs.size(); ++index)
+    if (standsFor(outs[next].type, original.results[index]))
+      outs[next++].type.shape = outcome.results[index].type.shape;
+  if (std::ranges::any_of(outs, isOpen))
+    return Error{"the sizes of the out-parameters of @" + original.name +
+                 " are unknown, since it does not run to its end as it is in the input"};
+  return Done{};
+}
+
+Outcome Caller::inSourceOrder(Outcome outcome, const Call &call) const {
+  const std::size_t outCount = call.inputs.size() - std::min(call.inputs.size(), firstOutParameter);
+  if (outCount == 0 || outcome.results.size() <= outCount)
+    return outcome;
+  auto place = outcome.results.begin();
+  auto out = outcome.results.end() - static_cast<std::ptrdiff_t>(outCount);
+  for (const Parameter &result : original.results) {
+    if (out != outcome.results.end() && standsFor(out->type, result)) {
+      std::rotate(place++, out, out + 1);
+      ++out;
+    } else if (result.kind == Parameter::Kind::Scalar && place != out) {
+      ++place;
+    }
+  }
+  return outcome;
+}
+
 Result<Job> Caller::jobFor(StateId state) const {
   BUFSCOPE_TRY(signature, signatureIn(state));
-  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
-  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state}));
+  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
   const std::size_t count = signature.arguments.size();
   if (count != made.arrays.size() && count != firstOutParameter)
     return Error{"a pass has changed the arguments of @" + original.name};
   Job job{.task = Job::Task::RunOnCpu,
-          .ir = listing->lines.text(),
           .entry = signature,
           .call = {.inputFile = made.file.path(),
                    .inputs = made.arrays,
                    .firstOutParameter = firstOutParameter,
                    .heapLimit = limits.memoryBytes}};
   job.call.inputs.resize(count);
+  BUFSCOPE_TRY(attached, attachIr(facts, state, job));
   std::map<OpKey, OpId> written;
   for (const OpId op : input->ops.ids())
     written[input->ops[op].source] = op;
@@ -123,13 +188,14 @@ Result<Job> Caller::jobFor(StateId state) const {
 }
 
 Outcome Caller::perform(const Job &job) const {
-  return orFailure(exchange("bufscope-executor", {}, pack(job), limits));
+  return inSourceOrder(orFailure(exchange("bufscope-executor", {}, pack(job), limits)), job.call);
 }
 
 Outcome Caller::launch(const Bundle &bundle, bool onlyPlans) const {
-  return orFailure(exchange("bufscope-gpu-runner",
-                            onlyPlans ? QStringList("--plan") : QStringList(), pack(bundle),
-                            limits));
+  return inSourceOrder(
+      orFailure(exchange("bufscope-gpu-runner", onlyPlans ? QStringList("--plan") : QStringList(),
+                         pack(bundle), limits)),
+      bundle.call);
 }
 
 } // namespace bufscope

@@ -33,6 +33,10 @@ private:
   Result<std::vector<Signature>> functionsIn(StateId state) const;
   /// As it was before any lowering to LLVM.
   Result<Signature> signatureIn(StateId state) const;
+  /// Gives dynamic ones the shapes of the results of the input's function.
+  Result<Done> sizeOutParameters(Signature &signature, const InputRequest &inputs) const;
+  /// A call gives the out-parameters after the results that are still returned.
+  Outcome inSourceOrder(Outcome outcome, const Call &call) const;
 
   Signature original;
   std::vector<std::string> names;

@@ -93,7 +93,7 @@ Result<Reference> Reference::run(const Caller &caller, Tolerance tolerance) {
   Reference reference(caller, tolerance);
   BUFSCOPE_TRY(values, MemoryFile::ofSize(mostRecordedBytes));
   BUFSCOPE_TRY(job, caller.jobFor(StateId(0)));
-  BUFSCOPE_TRY(input, caller.facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  BUFSCOPE_TRY(input, caller.facts.get(ListingQuery{.state = StateId(0)}));
   BUFSCOPE_TRY(inputs, Mapping::of(job.call.inputFile));
   reference.values = values;
   reference.inputs = inputs;
@@ -120,6 +120,14 @@ bool Reference::repeat() {
 }
 
 bool Reference::printsVary() const { return wordsOf(printedAgain) != wordsOf(expected.printed); }
+
+bool Reference::isTelling() const {
+  return !expected.changed.empty() || !expected.printed.empty() ||
+         std::ranges::any_of(expected.results, [](const Array &result) {
+           const Statistics statistics = statisticsOf(result);
+           return !statistics.isUniform() && statistics.nans == 0;
+         });
+}
 
 void Reference::attach(Call &call) const {
   call.values = Call::Values::Compare;
@@ -186,17 +194,21 @@ std::optional<Disagreement> Reference::compareOutputs(const Outcome &got) const 
   return std::nullopt;
 }
 
-std::vector<Disagreement> Reference::compare(const Outcome &got, const Listing &listing) const {
+std::vector<Disagreement> Reference::compare(const Outcome &got, const Listing &listing,
+                                             Doubt doubt) const {
   if (!got.hasReturned)
     return {{"The program did not return, and the reference did."}};
   std::vector<Disagreement> found;
+  std::optional<Disagreement> mismatch = compareOutputs(got);
+  if (!mismatch && doubt == Doubt::Acquits && isTelling())
+    return found;
   if (got.wrongValue && listing.ops.contains(got.wrongValue->op)) {
     const Ref at = refTo(listing, got.wrongValue->op);
     found.push_back(
         {say("The first wrong value is ", at, ": it ", got.wrongValue->difference.text(), "."), at,
          got.wrongValue->difference});
   }
-  if (std::optional<Disagreement> mismatch = compareOutputs(got))
+  if (mismatch)
     found.push_back(std::move(*mismatch));
   return found;
 }
@@ -207,8 +219,7 @@ Reference::Verdict Reference::judge(const Transition &transition, Finish finish,
     return Verdict::Unknown;
   progress("bisecting: " + stepText(caller->facts.step(transition.step)));
   Result<Job> job = caller->jobFor(transition.after);
-  const auto listing =
-      caller->facts.get(ListingQuery{.state = transition.after, .withWeights = true});
+  const auto listing = caller->facts.get(ListingQuery{.state = transition.after});
   if (!job || !listing)
     return Verdict::Unknown;
   job->finish = finish;

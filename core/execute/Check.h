@@ -21,6 +21,10 @@ struct Culprit {
   Prose text;
 };
 
+/// How it counts that an intermediate value differs while outputs that are telling agree. A rewrite
+/// can give an op other operands, and rightly so.
+enum class Doubt : bool { Acquits, Convicts };
+
 /// Told what is being done, from the thread that does it.
 using Progress = std::function<void(const std::string &)>;
 
@@ -34,12 +38,15 @@ public:
   /// the two runs, such as times, are no longer compared.
   bool repeat();
   bool printsVary() const;
+  /// Whether a wrong program would be likely to give other outputs.
+  bool isTelling() const;
   /// Makes `call` compare its intermediate values with the reference's.
   void attach(Call &call) const;
   /// Those values, for a bundle.
   Result<std::string> valueBytes() const;
   /// In the order computed: an intermediate value, and then the first wrong output.
-  std::vector<Disagreement> compare(const Outcome &got, const Listing &listing) const;
+  std::vector<Disagreement> compare(const Outcome &got, const Listing &listing,
+                                    Doubt doubt = Doubt::Acquits) const;
   /// `state` gave wrong results. `isKnownWrong` says that it did so as the steps would run it here.
   Culprit bisect(StateId state, bool isKnownWrong, const Progress &progress) const;
 

@@ -1,9 +1,9 @@
 #include "core/execute/Child.h"
 
 #include "core/explain/Words.h"
+#include "core/session/Deadline.h"
 
 #include <QCoreApplication>
-#include <QDeadlineTimer>
 #include <QFile>
 #include <QProcess>
 
@@ -51,7 +51,7 @@ ChildEnd runChild(const QString &program, const QStringList &arguments, const Li
   ChildEnd end;
   QByteArray out;
   QByteArray complaint;
-  const QDeadlineTimer deadline(static_cast<qint64>(std::min(limits.seconds, 1e9) * 1000));
+  const QDeadlineTimer deadline = deadlineIn(limits.seconds);
   for (bool isOver = false; !isOver;) {
     isOver = process.waitForFinished(20) || process.state() == QProcess::NotRunning;
     out += process.readAllStandardOutput().left(keptOutput - out.size());

@@ -30,7 +30,11 @@ Result<Done> runOnCuda(Execution &execution, const Caller &caller, Job job,
     if (reference) {
       BUFSCOPE_TRY(values, reference->valueBytes());
       carried.valueBytes = std::move(values);
-      carried.expected = reference->outcome().results;
+      std::vector<Array> &expected = carried.expected.emplace(reference->outcome().results);
+      // The runner gives out-parameters last.
+      if (job.call.inputs.size() > job.call.firstOutParameter)
+        std::ranges::stable_partition(
+            expected, [](const Array &result) { return result.type.shape.empty(); });
     }
     execution.bundle = pack(carried);
     bundle.call.values = Call::Values::Ignore;
@@ -58,6 +62,7 @@ Result<Done> runOnDevice(Execution &execution, const Caller &caller, const Job &
       if (execution.outcome.status != Status::Ok)
         return Done{};
       prepared.ir = std::move(execution.outcome.code);
+      prepared.bytecodePath.clear();
     }
     BUFSCOPE_TRY(ran, runWithIree(*request.device, request.chip, prepared, request.limits));
     execution.outcome = std::move(ran.outcome);
@@ -133,7 +138,7 @@ void check(Execution &execution, const Caller &caller, Reference &reference,
            const Progress &progress) {
   const Outcome &expected = reference.outcome();
   CheckResult &result = execution.check.emplace();
-  const auto input = caller.facts.get(ListingQuery{.state = StateId(0), .withWeights = true});
+  const auto input = caller.facts.get(ListingQuery{.state = StateId(0)});
   // The ops that promise `restrict` are gone after bufferization, so only the reference sees them.
   for (const Fault &fault : expected.faults)
     if (input && (fault.kind == Fault::Kind::RestrictOverlap || !expected.hasReturned) &&
@@ -161,6 +166,12 @@ void check(Execution &execution, const Caller &caller, Reference &reference,
     mismatches = reference.compare(execution.outcome, *execution.listing);
   }
   result.passed = mismatches.empty();
+  if (const auto &changed = execution.outcome.wrongValue; changed && result.passed)
+    execution.findings.push_back(
+        {"changed-value", Severity::Note,
+         say("The outputs agree, but ", execution.refer(changed->op), " ",
+             changed->difference.text(), ". A pass may have given that op other work."),
+         execution.refer(changed->op)});
   if (result.passed)
     return noteWeakOutputs(execution, expected);
 
@@ -255,7 +266,7 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
                           const Progress &progress) {
   Execution execution{.request = wanted};
   ExecutionRequest &request = execution.request;
-  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0), .withWeights = true}));
+  BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
   if (facts.run().pipeline.has(wholeIreeCompile) && onlyIreeReads(*input)) {
     if (request.device->path == Path::Host)
       request.device = *deviceNamed("iree-cpu");
@@ -277,7 +288,7 @@ Result<Execution> execute(const Facts &facts, const ExecutionRequest &wanted,
 
   progress("making the inputs");
   const StateId state = facts.step(request.step).after;
-  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state, .withWeights = true}));
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state}));
   BUFSCOPE_TRY(caller, Caller::make(facts, state, request.entry, request.inputs, request.limits));
   BUFSCOPE_TRY(job, caller.jobFor(state));
   execution.listing = listing;

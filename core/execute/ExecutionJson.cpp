@@ -9,19 +9,16 @@ namespace {
 
 constexpr std::int64_t mostValues = 1024;
 
-QJsonArray mapped(const auto &items, auto convert) {
-  QJsonArray array;
-  for (const auto &item : items)
-    array.append(convert(item));
-  return array;
-}
-
-/// JSON has no number for NaN or infinity, so those are strings.
+/// NaN, infinity and what is too large for a signed integer are strings.
 QJsonValue partJson(const Array &array, std::int64_t index) {
+  if (const char kind = infoOf(array.type.element).kind; kind == 'i' || kind == 'u') {
+    const auto text =
+        QString::fromStdString(elementText(array.type.element, array.data.data(), index));
+    bool fits = false;
+    const qint64 whole = text.toLongLong(&fits);
+    return fits ? QJsonValue(whole) : QJsonValue(text);
+  }
   const double number = readNumber(array.type.element, array.data.data(), index);
-  if (infoOf(array.type.element).kind == 'i')
-    return QString::fromStdString(elementText(array.type.element, array.data.data(), index))
-        .toLongLong();
   return std::isfinite(number) ? QJsonValue(number) : QJsonValue(QString::number(number));
 }
 
@@ -35,7 +32,7 @@ QJsonObject outputJson(const NamedArray &output) {
   QJsonObject object{
       {"name", toJson(output.name)},
       {"type", toJson(info.name)},
-      {"shape", mapped(array.type.shape, [](std::int64_t size) { return qint64{size}; })},
+      {"shape", arrayOf(array.type.shape, [](std::int64_t size) { return qint64{size}; })},
       {"min", finite(statistics.least)},
       {"max", finite(statistics.most)},
       {"mean", finite(statistics.mean)},
@@ -81,10 +78,6 @@ QJsonObject checkJson(const Execution &execution, const Run &run) {
 
 } // namespace
 
-std::string_view severityId(Severity severity) {
-  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
-}
-
 QJsonObject executionJson(const Facts &facts, const Execution &execution, bool withEvents) {
   const Run &run = facts.run();
   const Outcome &outcome = execution.outcome;
@@ -103,42 +96,42 @@ QJsonObject executionJson(const Facts &facts, const Execution &execution, bool w
   document["device"] = toJson(execution.request.device->id);
   document["seconds"] = outcome.seconds;
   const std::span outputs(execution.outputs);
-  document["outputs"] = mapped(outputs.first(execution.resultCount), outputJson);
-  document["changedInputs"] = mapped(outputs.subspan(execution.resultCount), outputJson);
+  document["outputs"] = arrayOf(outputs.first(execution.resultCount), outputJson);
+  document["changedInputs"] = arrayOf(outputs.subspan(execution.resultCount), outputJson);
   document["printed"] = toJson(outcome.printed);
   document["peakBytes"] = toJson(execution.peakBytes);
   document["plannedBytes"] = toJson(execution.plannedBytes);
-  document["findings"] = mapped(
+  document["findings"] = arrayOf(
       execution.findings, [&](const RunFinding &finding) { return findingJson(finding, run); });
   if (execution.check)
     document["check"] = checkJson(execution, run);
-  document["trace"] = mapped(outcome.trace.totals, [&](const EventTotal &total) {
+  document["trace"] = arrayOf(outcome.trace.totals, [&](const EventTotal &total) {
     return at(total.op, {{"kind", toJson(eventId(total.kind))},
                          {"value", toJson(execution.valueName(total))},
                          {"count", qint64{total.count}},
                          {"bytes", qint64{total.bytes}}});
   });
   if (withEvents)
-    document["events"] = mapped(outcome.trace.events, [&](const BufferEvent &event) {
+    document["events"] = arrayOf(outcome.trace.events, [&](const BufferEvent &event) {
       return at(event.op, {{"kind", toJson(eventId(event.kind))},
                            {"value", toJson(execution.valueName({event.kind, event.op}))},
                            {"bytes", qint64{event.bytes}},
                            {"liveBytes", qint64{event.liveBytes}}});
     });
-  document["lowering"] = mapped(outcome.lowering, [](const LoweringStep &step) {
+  document["lowering"] = arrayOf(outcome.lowering, [](const LoweringStep &step) {
     return QJsonObject{{"pass", toJson(step.pass)},
                        {"seconds", step.seconds},
                        {"ir", step.text.empty() ? QJsonValue() : toJson(step.text)}};
   });
   if (execution.request.device->path != DeviceKind::Path::Cuda)
     return document;
-  document["launches"] = mapped(outcome.launches, [&](const Launch &launch) {
+  document["launches"] = arrayOf(outcome.launches, [&](const Launch &launch) {
     return at(launch.op, {{"kernel", toJson(launch.kernel)},
                           {"blocks", qint64{launch.blocks}},
                           {"threads", qint64{launch.threads}},
                           {"count", qint64{launch.count}}});
   });
-  document["kernels"] = mapped(outcome.kernels, [](const Kernel &kernel) {
+  document["kernels"] = arrayOf(outcome.kernels, [](const Kernel &kernel) {
     return QJsonObject{{"name", toJson(kernel.name)}, {"ptx", toJson(kernel.ptx)}};
   });
   return document;

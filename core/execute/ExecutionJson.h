@@ -9,6 +9,5 @@ namespace bufscope {
 
 /// With `withEvents`, it has each event of the trace, and not only the totals.
 QJsonObject executionJson(const Facts &facts, const Execution &execution, bool withEvents);
-std::string_view severityId(Severity severity);
 
 } // namespace bufscope

@@ -123,13 +123,11 @@ std::string adviceFor(const Diagnostic &diagnostic, const Source &source) {
 }
 
 std::string diagnosticsText(const std::vector<Diagnostic> &diagnostics, const Source &source) {
-  constexpr std::array severities = {"error", "warning", "note"};
   std::string text;
   SourcePos shown;
   for (const Diagnostic &diagnostic : diagnostics) {
     text += placeText(source, diagnostic.pos) + ": " +
-            severities.at(static_cast<std::size_t>(diagnostic.severity)) + ": " +
-            diagnostic.message + "\n";
+            std::string(severityId(diagnostic.severity)) + ": " + diagnostic.message + "\n";
     if (std::exchange(shown, diagnostic.pos) != diagnostic.pos)
       text += excerpt(source, diagnostic.pos);
     if (const std::string advice = adviceFor(diagnostic, source); !advice.empty())

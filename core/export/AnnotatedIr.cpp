@@ -81,9 +81,7 @@ void noteDecisions(const Decisions &decisions, bool withTies, Notes &notes) {
 void noteAllDecisions(const Facts &facts, Notes &notes) {
   for (const StepId deciding : facts.run().decidingSteps()) {
     const Step &step = facts.step(deciding);
-    // An analysis that did not end in the pass would not end here.
-    if (step.status == Status::Crashed || step.status == Status::TimedOut ||
-        step.status == Status::Cancelled)
+    if (wasCutOff(step.status))
       continue;
     if (const auto decisions = Decisions::of(facts, deciding))
       noteDecisions(**decisions, step.role != StepRole::StreamCopies, notes);

@@ -123,9 +123,8 @@ Result<Subject> parseSubject(std::string_view name) {
 Result<std::vector<Shared<Decisions>>> decisionsFor(const Facts &facts, StepId step) {
   std::vector<Shared<Decisions>> all;
   for (const StepId deciding : facts.run().decidingSteps()) {
-    const Status status = facts.step(deciding).status;
-    if ((step && deciding != facts.run().decidingStepFor(step)) || status == Status::Crashed ||
-        status == Status::TimedOut || status == Status::Cancelled)
+    if ((step && deciding != facts.run().decidingStepFor(step)) ||
+        wasCutOff(facts.step(deciding).status))
       continue;
     BUFSCOPE_TRY(decisions, Decisions::of(facts, deciding));
     all.push_back(decisions);

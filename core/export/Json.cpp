@@ -12,10 +12,9 @@ QJsonArray stringsJson(const std::vector<std::string> &strings) {
 QJsonValue labelJson(const Ref &ref) { return ref ? toJson(ref.label) : QJsonValue(); }
 
 QJsonArray diagnosticsJson(const std::vector<Diagnostic> &diagnostics) {
-  constexpr std::array severities = {"error", "warning", "note"};
   return arrayOf(diagnostics, [&](const Diagnostic &diagnostic) {
     return QJsonObject{
-        {"severity", severities.at(static_cast<std::size_t>(diagnostic.severity))},
+        {"severity", toJson(severityId(diagnostic.severity))},
         {"message", toJson(diagnostic.message)},
         {"line", lineJson(diagnostic.pos)},
         {"column", diagnostic.pos ? QJsonValue(diagnostic.pos.column) : QJsonValue()}};

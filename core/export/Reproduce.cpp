@@ -7,10 +7,8 @@
 namespace bufscope {
 namespace {
 
-std::string shellWord(const std::string &word) {
-  static const QRegularExpression plain(R"(\A[\w./+=-]+\z)");
-  QString text = QString::fromStdString(word);
-  return text.contains(plain) ? word : "'" + text.replace("'", R"('\'')").toStdString() + "'";
+Error pipelineIsUnknown() {
+  return {"saved dumps do not tell the pipeline, so their steps cannot be reproduced"};
 }
 
 std::string mlirString(const std::string &text) {
@@ -34,12 +32,20 @@ std::string commandOf(const std::string &program, const Run &run, const Pipeline
 
 } // namespace
 
+std::string shellWord(const std::string &word) {
+  static const QRegularExpression plain(R"(\A[\w./+=-]+\z)");
+  QString text = QString::fromStdString(word);
+  return text.contains(plain) ? word : "'" + text.replace("'", R"('\'')").toStdString() + "'";
+}
+
 std::string portableCommand(const Run &run, const Pipeline &pipeline) {
   const std::string &path = run.tool.path;
   return commandOf(run.tool ? path.substr(path.rfind('/') + 1) : "mlir-opt", run, pipeline);
 }
 
-std::string optCommand(const Facts &facts, StepId id) {
+Result<std::string> optCommand(const Facts &facts, StepId id) {
+  if (facts.run().isFromDumps())
+    return pipelineIsUnknown();
   const Source &source = facts.source();
   const Chunk &chunk = source.chunks().at(facts.chunk());
   const std::string file =
@@ -71,6 +77,8 @@ std::string optCommand(const Facts &facts, StepId id) {
 }
 
 Result<std::string> reproducer(const Facts &facts, StepId id) {
+  if (facts.run().isFromDumps())
+    return pipelineIsUnknown();
   while (facts.step(id).parent)
     id = facts.step(id).parent;
   const Step &step = facts.step(id);

@@ -25,6 +25,11 @@ struct Cost {
   std::set<std::string> functions;
   /// Such as "%grid of @scale".
   std::set<std::string> writtenArguments;
+  /// Of the input's public functions, as callers see them in the end.
+  std::map<std::string, std::string> signatures;
+  /// Bytes copied and held, and faults, in the functions that are left out of the figures above.
+  double bytesElsewhere = 0;
+  std::set<std::string> faultsElsewhere;
 
   /// Less is better.
   auto rank() const {
@@ -32,11 +37,15 @@ struct Cost {
   }
 };
 
-/// Of each function of the input, before any pass adds to them.
-using ArgumentNames = std::map<std::string, std::vector<std::string>>;
+/// A function of the input, before any pass adds to its arguments.
+struct WrittenFunction {
+  std::vector<std::string> arguments;
+  bool isPrivate = false;
+};
+using WrittenFunctions = std::map<std::string, WrittenFunction>;
 
 /// An error if the run did not finish. A `function` limits it to that one.
-Result<Cost> measureCost(const Facts &facts, const ArgumentNames &arguments,
+Result<Cost> measureCost(const Facts &facts, const WrittenFunctions &written,
                          const std::string &function);
 
 enum class Worth : std::uint8_t { Gain, TradeOff, None };

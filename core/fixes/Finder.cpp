@@ -3,6 +3,7 @@
 #include "core/fixes/Edits.h"
 #include "core/fixes/Proofs.h"
 #include "core/fixes/Search.h"
+#include "core/session/Deadline.h"
 
 #include <QtConcurrentMap>
 
@@ -35,14 +36,15 @@ RunOptions trialOptions(const Facts &facts, RunOptions options) {
   return options;
 }
 
-ArgumentNames argumentNamesIn(const Listing &input) {
-  ArgumentNames arguments;
+WrittenFunctions functionsOf(const Listing &input) {
+  WrittenFunctions functions;
   for (const OpId id : input.ops.ids())
-    if (input.ops[id].function == id)
-      std::ranges::transform(input.ops[id].arguments,
-                             std::back_inserter(arguments[input.functionName(id)]),
+    if (const OpInfo &op = input.ops[id]; op.function == id) {
+      WrittenFunction &function = functions[input.functionName(id)] = {.isPrivate = op.isPrivate};
+      std::ranges::transform(op.arguments, std::back_inserter(function.arguments),
                              [&](ValueId argument) { return input.values[argument].name; });
-  return arguments;
+    }
+  return functions;
 }
 
 std::string withoutSkipped(const Run &run) {
@@ -126,7 +128,7 @@ private:
   Result<Confirmed> confirm(const Candidate &candidate) const {
     Fix fix{search.changesOf(candidate), search.variantOf(candidate)};
     BUFSCOPE_TRY(facts, sideRuns.run(fix.variant.source, fix.variant.within(given.options)));
-    BUFSCOPE_TRY(cost, measureCost(*facts, given.arguments, given.function));
+    BUFSCOPE_TRY(cost, measureCost(*facts, given.written, given.function));
     fix.after = cost;
     fix.worth = worthOf(report.before, cost);
     fix.pipelineText = withoutSkipped(facts->run());
@@ -158,8 +160,11 @@ private:
       return {runs.size(), {.text = "execution was switched off."}};
     QElapsedTimer clock;
     clock.start();
+    // Another pipeline is one for all functions.
+    const bool isLocal = std::ranges::all_of(
+        runs, [&](const Facts &run) { return run.run().pipeline == given.facts.run().pipeline; });
     std::vector<Proof> proofs =
-        prove(given.facts, runs, given.function,
+        prove(given.facts, runs, isLocal ? given.function : "",
               {.seconds = request.options.timeoutSeconds, .cancelled = sideRuns.cancelFlag()},
               given.progress);
     report.executionSeconds += secondsOn(clock);
@@ -227,13 +232,13 @@ Result<FixReport> findFixes(const Facts &facts, const FixRequest &request, SideR
     return Error{"the run was cancelled, so there is nothing to compare with"};
   QElapsedTimer clock;
   clock.start();
-  const QDeadlineTimer deadline(static_cast<qint64>(std::min(request.budgetSeconds, 1e9) * 1000));
+  const QDeadlineTimer deadline = deadlineIn(request.budgetSeconds);
   progress("reading the findings");
   BUFSCOPE_TRY(input, facts.get(ListingQuery{.state = StateId(0)}));
   BUFSCOPE_TRY(tweaks, tweaksFor(facts));
   const Search::Setting setting{facts,
                                 std::move(tweaks),
-                                argumentNamesIn(*input),
+                                functionsOf(*input),
                                 trialOptions(facts, request.options),
                                 request.function,
                                 request.changesContracts,

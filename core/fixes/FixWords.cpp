@@ -193,6 +193,14 @@ std::vector<std::string> remarksOn(const Fix &fix, const FixReport &report) {
       newAmong(after.writtenArguments, before ? before->writtenArguments : std::set<std::string>());
   if (!written.empty())
     remarks.push_back("It writes " + written + " in place, which the function's signature allows.");
+  if (const std::string spared =
+          before ? newAmong(before->writtenArguments, after.writtenArguments) : "";
+      !spared.empty())
+    remarks.push_back("It no longer writes " + spared + ".");
+  if (before && !fix.changesContract())
+    if (const auto [was, is] = std::ranges::mismatch(before->signatures, after.signatures);
+        was != before->signatures.end() && is != after.signatures.end() && was->first == is->first)
+      remarks.push_back("The pipeline now gives @" + is->first + " the type " + is->second + ".");
   constexpr std::array openings = {"Executed: ", "Not executed: ", "It changes a result. "};
   remarks.push_back(openings.at(static_cast<std::size_t>(fix.proof.outcome)) + fix.proof.text);
   return remarks;

@@ -3,6 +3,8 @@
 #include "core/execute/Execution.h"
 #include "core/explain/Words.h"
 
+#include "core/session/Deadline.h"
+
 #include <QtConcurrentMap>
 
 namespace bufscope {
@@ -10,21 +12,11 @@ namespace {
 
 /// Public functions, and those that no other calls.
 std::vector<std::string> entriesOf(const Listing &input) {
-  std::string calls;
-  for (const OpInfo &op : input.ops)
-    if (op.name.ends_with(".call"))
-      calls += input.lines[op.firstLine];
   std::vector<std::string> names;
-  for (const OpId id : input.ops.ids()) {
-    const OpInfo &op = input.ops[id];
-    if (op.function != id || op.end == OpId(id.index() + 1))
-      continue;
-    const std::string name = input.functionName(id);
-    const std::string_view line = input.lines[op.firstLine];
-    if (!line.substr(0, line.find('@')).ends_with("private ") ||
-        calls.find("@" + name + "(") == std::string::npos)
-      names.push_back(name);
-  }
+  for (const OpId id : input.ops.ids())
+    if (const OpInfo &op = input.ops[id];
+        op.function == id && op.end != OpId(id.index() + 1) && !(op.isPrivate && op.isCalled))
+      names.push_back(input.functionName(id));
   return names;
 }
 
@@ -87,7 +79,8 @@ struct Yardstick {
     return std::move(execution.outcome);
   }
 
-  Result<Outcome> run(const Facts &facts) const {
+  /// `matches` has the op of the original for each op of the input of `facts`.
+  Result<Outcome> run(const Facts &facts, const Table<OpId, OpId> &matches) const {
     const StepId step = lastRunnableStep(facts.run());
     if (facts.run().tool && step == StepId(0) && facts.run().lastStep() != step)
       return runInIree(facts);
@@ -100,12 +93,8 @@ struct Yardstick {
       own = std::move(other);
     }
     BUFSCOPE_TRY(job, own.jobFor(state));
-    const ListingQuery input{.state = StateId(0), .withWeights = true};
-    BUFSCOPE_TRY(edited, facts.get(input));
-    BUFSCOPE_TRY(original, caller.facts.get(input));
-    const Table<OpId, OpId> matches = matchOps(*edited, *original);
     for (OpId &origin : job.origins)
-      origin = origin ? matches[origin] : origin;
+      origin = matches.contains(origin) ? matches[origin] : OpId();
     reference.attach(job.call);
     return own.perform(job);
   }
@@ -114,6 +103,9 @@ struct Yardstick {
 /// What is known of one candidate so far.
 struct Record {
   const Facts *facts;
+  Table<OpId, OpId> matches;
+  /// A fix is refuted by any doubt, and the pipeline as it is is not blamed on one.
+  Doubt doubt;
   std::optional<Result<Outcome>> latest;
   std::string difference;
   std::set<std::string> executed;
@@ -127,23 +119,14 @@ struct Record {
     const Outcome &got = **latest;
     if (const auto fault = std::ranges::find_if(got.faults, isError); fault != got.faults.end())
       return "It runs into the fault " + std::string(faultId(fault->kind)) + ".";
-    const auto listing = facts->get(ListingQuery{
-        .state = facts->step(lastRunnableStep(facts->run())).after, .withWeights = true});
+    const auto listing =
+        facts->get(ListingQuery{.state = facts->step(lastRunnableStep(facts->run())).after});
     const std::vector<Disagreement> found =
-        listing ? reference.compare(got, **listing)
+        listing ? reference.compare(got, **listing, doubt)
                 : std::vector{Disagreement{say(listing.error().message)}};
     return found.empty() ? "" : found.front().text.plain();
   }
 };
-
-/// Whether a wrong program would be likely to give something else.
-bool isTelling(const Outcome &expected) {
-  return !expected.changed.empty() || !expected.printed.empty() ||
-         std::ranges::any_of(expected.results, [](const Array &result) {
-           const Statistics statistics = statisticsOf(result);
-           return !statistics.isUniform() && statistics.nans == 0;
-         });
-}
 
 /// An error if the original cannot serve as a reference on these inputs.
 Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
@@ -158,7 +141,7 @@ Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
   QThreadPool cores;
   QtConcurrent::blockingMap(&cores, records, [&](Record &record) {
     if (record.difference.empty())
-      record.latest = Yardstick{caller, reference, inputs}.run(*record.facts);
+      record.latest = Yardstick{caller, reference, inputs}.run(*record.facts, record.matches);
   });
   bool hasRepeated = false;
   for (Record &record : records) {
@@ -177,7 +160,7 @@ Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
     record.executed.insert(name);
     ++record.calls;
     record.values += got->comparedValues;
-    record.isTelling |= got->comparedValues > 0 || isTelling(expected);
+    record.isTelling |= got->comparedValues > 0 || reference.isTelling();
   }
   return Done{};
 }
@@ -237,10 +220,13 @@ std::vector<Proof> prove(const Facts &original, const std::vector<Facts> &candid
                          const Progress &progress) {
   std::vector<Record> records;
   records.reserve(candidates.size());
-  for (const Facts &facts : candidates)
-    records.push_back({&facts});
   const auto input = original.get(ListingQuery{.state = StateId(0)});
-  const QDeadlineTimer deadline(static_cast<qint64>(std::min(limits.seconds, 1e9) * 1000));
+  for (const Facts &facts : candidates) {
+    const auto edited = facts.get(ListingQuery{.state = StateId(0)});
+    records.push_back({&facts, input && edited ? matchOps(**edited, **input) : Table<OpId, OpId>(),
+                       &facts.run() == &original.run() ? Doubt::Acquits : Doubt::Convicts});
+  }
+  const QDeadlineTimer deadline = deadlineIn(limits.seconds);
   std::vector<std::string> entries = input ? entriesOf(**input) : std::vector<std::string>();
   for (const std::string &name : function.empty() ? entries : std::vector{function}) {
     if (std::ranges::none_of(records, [](const Record &r) { return r.difference.empty(); }))

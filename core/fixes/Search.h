@@ -43,7 +43,7 @@ public:
     /// Of the run to improve on.
     Facts facts;
     std::vector<Tweak> tweaks;
-    ArgumentNames arguments;
+    WrittenFunctions written;
     /// For the trials.
     RunOptions options;
     std::string function;

@@ -59,7 +59,7 @@ bool Search::changesContract(const Move &move) const {
 Search::Trial Search::read(const Facts &facts, Wanted wanted) const {
   const Run &run = facts.run();
   Trial trial;
-  if (Result<Cost> cost = measureCost(facts, given.arguments, given.function)) {
+  if (Result<Cost> cost = measureCost(facts, given.written, given.function)) {
     trial = {std::move(*cost), facts.step(run.findingsStep()).shape};
   } else if (const Diagnostic *error = run.errorOf(run.faultyStep())) {
     trial.ending =

@@ -230,9 +230,8 @@ private:
   bool hasPublicTensorArgument() const {
     return std::ranges::any_of(input.ops, [&](const OpInfo &op) {
       const std::string_view line = input.lines[op.firstLine];
-      const bool isPrivate = line.substr(0, line.find('@')).ends_with("private ");
       return op.name == "func.func" && line.find("tensor<") != std::string_view::npos &&
-             (!isPrivate || op.firstLine == op.lastLine);
+             (!op.isPrivate || op.firstLine == op.lastLine);
     });
   }
 

@@ -37,7 +37,7 @@ Result<OpenedInput> openInput(const QString &path, const RunOptions &given) {
 Result<OpenedInput> unpack(const Investigation &saved, const QString &path, RunOptions given) {
   BUFSCOPE_TRY(source, path.isEmpty() ? Source::fromBytes(
                                             QByteArrayView(saved.source).toByteArray(), "<stdin>")
-                                      : Source().edited(saved.source, path));
+                                      : Source().movedTo(path)->edited(saved.source));
   if (PipelineWish &wish = given.wish; !wish.pipeline && wish.preset.empty()) {
     wish.pipeline = saved.pipeline;
     wish.preset = saved.preset;

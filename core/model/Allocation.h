@@ -36,10 +36,15 @@ struct Allocation {
   Bytes bytes;
   Trips trips;
   StepId madeBy;
+  /// If the size is not known: what it is if each of the dynamic extents is 1, and their number.
+  Bytes leastBytes;
+  int dynamicExtents = 0;
 
   /// Bytes times the known trips; 0 if the size is unknown.
   std::int64_t cost() const;
-  void serialize(auto &archive) { archive(kind, at, function, type, bytes, trips, madeBy); }
+  void serialize(auto &archive) {
+    archive(kind, at, function, type, bytes, trips, madeBy, leastBytes, dynamicExtents);
+  }
 };
 
 /// What one op adds to the totals.

@@ -20,6 +20,8 @@ struct SourcePos {
 
 enum class Severity : std::uint8_t { Error, Warning, Note };
 
+std::string_view severityId(Severity severity);
+
 struct Diagnostic {
   Severity severity = Severity::Error;
   std::string message;

@@ -64,12 +64,24 @@ OpId Listing::counterpart(const OpInfo &other) const {
 }
 
 ValueId Listing::counterpart(const Listing &other, ValueId value) const {
-  const ValueInfo &wanted = other.values[value];
-  const OpKey origin = other.ops[wanted.owner].source;
-  const auto found = std::ranges::find_if(values, [&](const ValueInfo &info) {
-    return ops[info.owner].source == origin && info.name == wanted.name;
-  });
-  return found == values.end() ? ValueId() : ValueId(found - values.begin());
+  const std::set<ValueId> found = counterparts(other, {&value, 1});
+  return found.empty() ? ValueId() : *found.begin();
+}
+
+std::set<ValueId> Listing::counterparts(const Listing &other,
+                                        std::span<const ValueId> wanted) const {
+  auto signOf = [](const Listing &listing, ValueId id) {
+    const ValueInfo &value = listing.values[id];
+    return std::pair(listing.ops[value.owner].source, std::string_view(value.name));
+  };
+  std::set<std::pair<OpKey, std::string_view>> signs;
+  for (const ValueId id : wanted)
+    signs.insert(signOf(other, id));
+  std::set<ValueId> found;
+  for (const ValueId id : values.ids())
+    if (!signs.empty() && signs.erase(signOf(*this, id)) > 0)
+      found.insert(id);
+  return found;
 }
 
 int Listing::definitionLine(ValueId value) const {

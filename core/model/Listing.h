@@ -5,6 +5,7 @@
 #include "core/model/Ids.h"
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,10 +35,13 @@ struct OpInfo {
   std::vector<ValueId> operands;
   std::vector<ValueId> results;
   std::vector<ValueId> arguments;
+  /// For a function.
+  bool isPrivate = false;
+  bool isCalled = false;
 
   void serialize(auto &archive) {
     archive(name, label, parent, function, end, key, source, pos, firstLine, lastLine, operands,
-            results, arguments);
+            results, arguments, isPrivate, isCalled);
   }
 };
 
@@ -102,6 +106,8 @@ struct Listing {
   OpId counterpart(const OpInfo &other) const;
   /// The value here with the name and origin of `value` of `other`, if there is one.
   ValueId counterpart(const Listing &other, ValueId value) const;
+  /// The same for many, in one pass. Those that have none are left out.
+  std::set<ValueId> counterparts(const Listing &other, std::span<const ValueId> wanted) const;
   /// The line that defines `value`.
   int definitionLine(ValueId value) const;
 

@@ -81,6 +81,7 @@ struct Plugins {
   std::vector<std::string> dialects;
   std::vector<std::string> passes;
 
+  bool operator==(const Plugins &) const = default;
   void serialize(auto &archive) { archive(dialects, passes); }
 };
 

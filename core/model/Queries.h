@@ -36,6 +36,16 @@ struct ListingQuery {
   void serialize(auto &archive) { archive(state, withWeights, withLocations, attributes); }
 };
 
+/// Has the worker write a state as bytecode, with its weights.
+struct BytecodeQuery {
+  struct Answer : Done {};
+  StateId state;
+  std::string path;
+  /// Paths are used again, so this keeps one question from getting the answer to another.
+  std::string nonce;
+  void serialize(auto &archive) { archive(state, path, nonce); }
+};
+
 struct AnalysisQuery {
   using Answer = Analysis;
   /// A step that runs One-Shot Analysis.
@@ -113,7 +123,7 @@ struct CatalogQuery {
 
 using Query = std::variant<ListingQuery, AnalysisQuery, AllocationsQuery, CausesQuery, FailureQuery,
                            BiographyQuery, ContractsQuery, ChainQuery, MemoryQuery, ConversionQuery,
-                           CatalogQuery, CutQuery, RewritesQuery, PrepareQuery>;
+                           CatalogQuery, CutQuery, RewritesQuery, PrepareQuery, BytecodeQuery>;
 
 template <class> struct AnswersTo;
 template <class... Queries> struct AnswersTo<std::variant<Queries...>> {

@@ -1,6 +1,7 @@
 // Errors as values.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <variant>
@@ -9,8 +10,13 @@ namespace bufscope {
 
 /// What went wrong, as a sentence for the user.
 struct Error {
+  enum class Kind : std::uint8_t { Other, Cancelled, Crashed };
   std::string message;
-  void serialize(auto &archive) { archive(message); }
+  /// For a question that the worker did not live to answer.
+  Kind kind = Kind::Other;
+
+  bool wasCancelled() const { return kind == Kind::Cancelled; }
+  void serialize(auto &archive) { archive(message, kind); }
 };
 
 template <class T> class [[nodiscard]] Result {

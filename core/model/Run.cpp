@@ -22,6 +22,11 @@ bool lowersBuffers(const Step &step) {
 
 } // namespace
 
+std::string_view severityId(Severity severity) {
+  constexpr std::array ids = {"error", "warning", "note"};
+  return ids.at(static_cast<std::size_t>(severity));
+}
+
 const Diagnostic *firstError(const std::vector<Diagnostic> &diagnostics) {
   const auto found = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
   return found == diagnostics.end() ? nullptr : &*found;

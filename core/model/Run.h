@@ -49,6 +49,10 @@ enum class Status : std::uint8_t {
 /// The fixed id of a status in JSON.
 std::string_view statusId(Status status);
 inline bool isFault(Status status) { return status != Status::Running && status != Status::Ok; }
+/// What such a step did cannot be done again to look at it, since that would not end either.
+inline bool wasCutOff(Status status) {
+  return status == Status::Crashed || status == Status::TimedOut || status == Status::Cancelled;
+}
 
 /// The steps about which bufscope knows more than their effect.
 enum class StepRole : std::uint8_t { Other, OneShot, EmptyElimination, StreamCopies };

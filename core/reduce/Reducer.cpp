@@ -3,6 +3,7 @@
 #include "core/explain/Words.h"
 #include "core/reduce/Neighbours.h"
 #include "core/reduce/Target.h"
+#include "core/session/Deadline.h"
 
 #include <QDeadlineTimer>
 
@@ -42,8 +43,7 @@ public:
   Reducer(const Facts &facts, const Origins &origins, Target target, const ReduceRequest &request,
           SideRuns &runs)
       : facts(facts), origins(origins), input(origins.listing()), target(std::move(target)),
-        request(request), runs(runs),
-        deadline(static_cast<qint64>(std::min(request.seconds, 1e9) * 1000)) {
+        request(request), runs(runs), deadline(deadlineIn(request.seconds)) {
     double &limit = this->target.options.timeoutSeconds;
     limit = trialSeconds(facts.run(), limit);
     request.progress->ops = static_cast<int>(input.ops.size());

@@ -121,7 +121,10 @@ public:
       const Stored &input = run.call.inputs[position];
       const Tracer::Block &block = *run.tracer.find(base);
       const bool isOutput = std::cmp_greater_equal(position, run.call.firstOutParameter);
-      if (!isOutput && run.program.isWatched && !block.mayBeWritten)
+      // The tracer is not shown unranked buffers.
+      const bool isWatched = run.program.isWatched &&
+                             run.program.entry.arguments[position].kind == Parameter::Kind::Ranked;
+      if (!isOutput && isWatched && !block.mayBeWritten)
         continue;
       Array now = run.device.gather(base, layout, input.type.element);
       if (isOutput) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/Run.h"
+#include "core/runtime/MemoryFile.h"
 #include "core/runtime/Strided.h"
 
 #include <map>
@@ -112,7 +113,10 @@ enum class Tracing : std::uint8_t { Off, Buffers, EveryAccess };
 struct Job {
   enum class Task : std::uint8_t { Describe, RunOnCpu, CompileForCuda, PrepareForIree };
   Task task = Task::Describe;
+  /// As text, or else in a file of bytecode, which weights pass through without being copied.
   std::string ir;
+  std::string bytecodePath;
+  MemoryFile bytecode;
   Signature entry;
   Finish finish = Finish::OneShot;
   Tracing tracing = Tracing::Buffers;
@@ -121,7 +125,7 @@ struct Job {
   bool keepsLoweredText = false;
   Call call;
   void serialize(auto &archive) {
-    archive(task, ir, entry, finish, tracing, origins, keepsLoweredText, call);
+    archive(task, ir, bytecodePath, entry, finish, tracing, origins, keepsLoweredText, call);
   }
 };
 

@@ -26,17 +26,17 @@ Tracer::Block *Tracer::find(Address address) {
 
 void Tracer::report(Fault fault) {
   fault.op = fault.op ? fault.op : currentOp;
-  const auto same = std::ranges::find_if(outcome.faults, [&](const Fault &other) {
-    return other.kind == fault.kind && other.op == fault.op && other.argument == fault.argument;
-  });
+  const auto [place, isNew] =
+      faultPlaces.try_emplace({fault.kind, fault.op, fault.argument}, outcome.faults.size());
   if (isError(fault) && outcome.status == Status::Ok)
     outcome.status = Status::Failed;
-  if (same == outcome.faults.end()) {
+  if (isNew) {
     outcome.faults.push_back(std::move(fault));
     return;
   }
-  ++same->count;
-  same->amount += fault.kind == Fault::Kind::Leak ? fault.amount : 0;
+  Fault &same = outcome.faults[place->second];
+  ++same.count;
+  same.amount += fault.kind == Fault::Kind::Leak ? fault.amount : 0;
 }
 
 void Tracer::fail(Fault fault) {

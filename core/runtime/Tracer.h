@@ -79,6 +79,7 @@ private:
   std::int64_t heldBytes = 0;
   std::int64_t liveBytes = 0;
   std::map<std::pair<OpId, BufferEvent::Kind>, std::size_t> totals;
+  std::map<std::tuple<Fault::Kind, OpId, int>, std::size_t> faultPlaces;
   std::map<std::uint64_t, std::map<OpId, Range>> restricted;
 };
 

@@ -6,7 +6,7 @@ Lookahead::Lookahead(Session &session) : session(session) {
   QObject::connect(&session, &Session::stepChanged, &connections, [this](StepId id) {
     const Run &run = this->session.run();
     const Step &step = run.steps[id];
-    if (hasFailed || step.status != Status::Ok)
+    if (crashedOn.lock() == this->session.source() || step.status != Status::Ok)
       return;
     if (step.role == StepRole::OneShot && !run.tool)
       ask(PrepareQuery{id});
@@ -19,10 +19,11 @@ template <class Question> void Lookahead::ask(const Question &question) {
   asking.run(
       [facts = session.facts(), question] {
         const auto answer = facts.get(question);
-        return answer ? std::string() : answer.error().message;
+        return !answer && answer.error().kind == Error::Kind::Crashed;
       },
-      [this](const std::string &error) {
-        hasFailed |= error.find("crashed") != std::string::npos;
+      [this, source = session.source()](bool hasCrashed) {
+        if (hasCrashed)
+          crashedOn = source;
       });
 }
 

@@ -16,7 +16,7 @@ private:
   Session &session;
   QObject connections;
   /// A question that crashes the worker has the run start again, and must not be asked for ever.
-  bool hasFailed = false;
+  std::weak_ptr<const Source> crashedOn;
   Latest asking;
 };
 

@@ -1,5 +1,6 @@
 #include "core/session/Session.h"
 
+#include "core/session/Large.h"
 #include "core/session/Programs.h"
 #include "core/session/QueryChannel.h"
 
@@ -47,7 +48,7 @@ Session::~Session() { channel->close(); }
 
 Run &Session::editRun() {
   if (record.use_count() > 1)
-    record = std::make_shared<Run>(*record);
+    record = makeLarge<Run>(*record);
   return *record;
 }
 
@@ -88,8 +89,8 @@ Result<Done> Session::open(Shared<Source> source, RunOptions options) {
   file = std::move(source);
   given = std::move(options);
   given.chunk = chunk;
-  record = std::make_shared<Run>();
-  checkpoints.clear();
+  record = makeLarge<Run>();
+  makeLarge<decltype(checkpoints)>(std::exchange(checkpoints, {})).reset();
   newChannel();
   startWorker(/*thenStop=*/false);
   Q_EMIT restarted();
@@ -258,7 +259,7 @@ void Session::onDeath(const WorkerDeath &death) {
   const std::string why = "crashed (" + death.cause + ")";
   if (isRunning() && death.output.find(queryCrashNote) != std::string::npos) {
     dropWorker();
-    channel->failPending({"the compiler " + why + " " + details});
+    channel->failPending({"the compiler " + why + " " + details, Error::Kind::Crashed});
     newChannel();
     rerunFrom(firstStepToRerun(record->pipeline.stages.size()));
     return;
@@ -269,7 +270,10 @@ void Session::onDeath(const WorkerDeath &death) {
 void Session::interrupt(Status status, const std::string &why, const std::string &details) {
   dropWorker();
   if (!isRunning()) {
-    channel->failPending({"the compiler " + why + (details.empty() ? "" : " " + details)});
+    channel->failPending({"the compiler " + why + (details.empty() ? "" : " " + details),
+                          status == Status::Cancelled ? Error::Kind::Cancelled
+                          : status == Status::Crashed ? Error::Kind::Crashed
+                                                      : Error::Kind::Other});
     watchClock();
     return;
   }

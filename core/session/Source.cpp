@@ -1,5 +1,7 @@
 #include "core/session/Source.h"
 
+#include "core/session/Large.h"
+
 #include <QBuffer>
 #include <QFileInfo>
 
@@ -58,13 +60,17 @@ Result<std::shared_ptr<const Source>> Source::fromBytes(const QByteArray &bytes,
   return withCode(copyOf(buffer, {}, name));
 }
 
-Result<std::shared_ptr<const Source>> Source::edited(std::string_view bytes,
-                                                     const QString &newPath) const {
+Result<std::shared_ptr<const Source>> Source::edited(std::string_view bytes) const {
   QBuffer buffer;
   buffer.setData(QByteArray::fromRawData(bytes.begin(), std::ssize(bytes)));
   buffer.open(QIODevice::ReadOnly);
-  return newPath.isEmpty() ? copyOf(buffer, filePath, displayName)
-                           : copyOf(buffer, newPath, newPath);
+  return copyOf(buffer, filePath, displayName);
+}
+
+std::shared_ptr<const Source> Source::movedTo(const QString &path) const {
+  auto moved = std::make_shared<Source>(*this);
+  moved->filePath = moved->displayName = path;
+  return moved;
 }
 
 Result<std::shared_ptr<const Source>> Source::copyOf(QIODevice &from, const QString &path,
@@ -72,7 +78,8 @@ Result<std::shared_ptr<const Source>> Source::copyOf(QIODevice &from, const QStr
   auto source = std::make_shared<Source>();
   source->filePath = path;
   source->displayName = name;
-  QFile &memory = source->memory;
+  source->stored = makeLarge<Stored>();
+  QFile &memory = source->stored->memory;
   auto failure = [&](const QIODevice &device) {
     return Error{"cannot read " + name.toStdString() + ": " + device.errorString().toStdString()};
   };
@@ -136,7 +143,7 @@ Result<Done> Source::index() {
     if (chunk.title.empty())
       chunk.title = firstSymbol(code);
   }
-  shownLines = Lines(std::move(shown));
+  stored->shownLines = Lines(std::move(shown));
   return Done{};
 }
 
@@ -154,7 +161,8 @@ int Source::defaultChunk(std::string_view function) const {
 
 Input Source::input(int chunk) const {
   const Chunk &part = parts.at(chunk);
-  return {.path = "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(memory.handle()),
+  return {.path = "/proc/" + std::to_string(getpid()) + "/fd/" +
+                  std::to_string(stored->memory.handle()),
           .name = displayName.toStdString(),
           .begin = part.begin,
           .end = part.end,

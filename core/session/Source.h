@@ -32,8 +32,9 @@ public:
   static Result<std::shared_ptr<const Source>> fromBytes(const QByteArray &bytes,
                                                          const QString &name);
   /// The same file with other content, which is not written anywhere. It may have no code.
-  Result<std::shared_ptr<const Source>> edited(std::string_view bytes,
-                                               const QString &newPath = {}) const;
+  Result<std::shared_ptr<const Source>> edited(std::string_view bytes) const;
+  /// The same content, as the file at `path`.
+  std::shared_ptr<const Source> movedTo(const QString &path) const;
 
   /// Empty unless it was read from a file.
   const QString &path() const { return filePath; }
@@ -41,7 +42,7 @@ public:
   std::string_view bytes() const { return content; }
   bool isBytecode() const;
   /// For showing: very long lines are cut short. Empty for bytecode.
-  const Lines &lines() const { return shownLines; }
+  const Lines &lines() const { return stored->shownLines; }
 
   /// There is always at least one.
   const std::vector<Chunk> &chunks() const { return parts; }
@@ -52,14 +53,17 @@ public:
 private:
   static Result<std::shared_ptr<const Source>> copyOf(QIODevice &from, const QString &path,
                                                       const QString &name);
+  struct Stored {
+    /// An anonymous file, so nothing is left behind however the process ends.
+    QFile memory;
+    Lines shownLines;
+  };
   Result<Done> index();
 
   QString filePath;
   QString displayName;
-  /// An anonymous file, so nothing is left behind however the process ends.
-  QFile memory;
+  std::shared_ptr<Stored> stored;
   std::string_view content;
-  Lines shownLines;
   std::vector<Chunk> parts;
 };
 

@@ -246,6 +246,60 @@ private Q_SLOTS:
     QCOMPARE(output.status, 2);
     VERIFY_HAS(output.err, "input.mlir: No such file or directory");
   }
+
+  void refusesAnOutputThatCannotBeWrittenBeforeTheWork() {
+    const QTemporaryDir place;
+    const QString input = casePath("cse-shared-accumulator");
+    for (const char *command : {"reduce", "fix", "export"}) {
+      const Output refused = cli({command, input, "-o", place.filePath("none/x.mlir")});
+      QCOMPARE(refused.err, "bufscope: error: cannot write " +
+                                place.filePath("none/x.mlir").toUtf8() +
+                                ": there is no such folder\n");
+    }
+    VERIFY_HAS(cli({"export", input, "-o", place.filePath("x.pdf")}).err, "no format ends in .pdf");
+    QCOMPARE(cli({"export", input, "-o", place.filePath("x.SVG")}).status, 0);
+    VERIFY_HAS(readAll(place.filePath("x.SVG")), "<svg");
+    QVERIFY(!normalized(cli({"fix", input, "--no-execute", "-o", "-"}).out).isEmpty());
+    const QString log = put(place, "log", "earlier\n");
+    runProgram("sh",
+               {"-c", R"("$0" export "$1" -o /dev/stdout >> "$2")", bufscopePath(), input, log});
+    QVERIFY(readAll(log).startsWith("earlier\n") && readAll(log).contains("func.func"));
+  }
+
+  void historyAsksWhichOfTwoValuesIsMeant() {
+    const QByteArray text = R"(
+func.func @f(%a: tensor<8xf32>, %b: tensor<8xf32> {bufferization.writable = false}, %c: i1, %i: index, %v: f32) -> tensor<8xf32> {
+  %x = scf.if %c -> tensor<8xf32> {
+    %r = tensor.insert %v into %a[%i] : tensor<8xf32>
+    scf.yield %r : tensor<8xf32>
+  } else {
+    %r = tensor.insert %v into %b[%i] : tensor<8xf32>
+    scf.yield %r : tensor<8xf32>
+  }
+  return %x : tensor<8xf32>
+})";
+    VERIFY_HAS(cli({"history", "-", "--value=r"}, text).err, "on line 4, and another on line 7");
+    VERIFY_HAS(cli({"history", "-", "--value=r", "--line=4"}, text).out, "buffer %a");
+    VERIFY_HAS(cli({"history", "-", "--value=r", "--line=7"}, text).out, "(memref.alloc)");
+  }
+
+  void readsARunLineAsAShellWould_data() {
+    QTest::addColumn<QByteArray>("command");
+    QTest::addColumn<QString>("passes");
+    QTest::newRow("version") << QByteArray("mlir-opt-22 %s --cse") << "cse";
+    QTest::newRow("two runs") << QByteArray("mlir-opt %s --cse -o %t && mlir-opt --sccp %s")
+                              << "cse";
+    QTest::newRow("by a file") << QByteArray("mlir-opt %s --cse -o %t && mlir-opt %t --sccp")
+                               << "cse,sccp";
+    QTest::newRow("no space") << QByteArray("mlir-opt %s --cse| FileCheck %s --check-prefix=A")
+                              << "cse";
+  }
+  void readsARunLineAsAShellWould() {
+    QFETCH(QByteArray, command);
+    QFETCH(QString, passes);
+    QCOMPARE(cli({"steps", "-", "--json"}, "// RUN: " + command + "\nmodule {}").json()["pipeline"],
+             "builtin.module(" + passes + ")");
+  }
 };
 
 QTEST_GUILESS_MAIN(CommandLineTest)

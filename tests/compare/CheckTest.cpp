@@ -142,6 +142,89 @@ private Q_SLOTS:
     QCOMPARE(QJsonDocument::fromJson(readAll(clean))["runs"][0]["results"],
              QJsonValue(QJsonArray()));
   }
+
+  void anAnalysisAloneIsNoPass() {
+    for (const char *option : {"test-analysis-only", "dialect-filter=arith"})
+      QCOMPARE(outcomes(check(dynamicCopy, {"--max-copies=0", "--pipeline",
+                                            QString("one-shot-bufferize{%1}").arg(option)})),
+               "1: pipeline unknown");
+  }
+
+  void aNumberedNameDoesNotHideANewCopy() {
+    auto writing = [](const QString &argument, const QString &type, const QString &at) {
+      return QString(
+                 "func.func @f(%a: tensor<64xf32> {bufferization.writable = false}, %b: "
+                 "tensor<4x4xf32> {bufferization.writable = false}, %i: index, %v: f32) -> $2 {\n"
+                 "%0 = tensor.insert %v into $1[$3] : $2\nreturn %0 : $2\n}")
+          .replace("$1", argument)
+          .replace("$2", type)
+          .replace("$3", at)
+          .toUtf8();
+    };
+    QCOMPARE(check(writing("%a", "tensor<64xf32>", "%i"), {"--save-baseline", baseline}).status, 0);
+    VERIFY_HAS(
+        outcomes(check(writing("%b", "tensor<4x4xf32>", "%i, %i"), {"--baseline", baseline})),
+        "baseline-copies broken");
+  }
+
+  void tellsApartFunctionsOfOneName() {
+    const QByteArray text = R"(
+module @a {
+func.func @f(%a: tensor<1024xf32> {bufferization.writable = false}, %i: index, %v: f32) -> tensor<1024xf32> {
+  %r = tensor.insert %v into %a[%i] : tensor<1024xf32>
+  return %r : tensor<1024xf32>
+}
+}
+module @b {
+func.func @f(%a: tensor<64xf32> {bufferization.writable = false}, %i: index, %v: f32) -> tensor<64xf32> {
+  %r = tensor.insert %v into %a[%i] : tensor<64xf32>
+  return %r : tensor<64xf32>
+}
+})";
+    const QString nested = "--pipeline=builtin.module(builtin.module(one-shot-bufferize))";
+    QCOMPARE(check(text, {nested, "--save-baseline", baseline}).status, 0);
+    QCOMPARE(fieldsOf(QJsonDocument::fromJson(readAll(baseline))["functions"].toArray(),
+                      {"name", "peakBytes"}),
+             "f 4096, f#2 256");
+    QCOMPARE(outcomes(check(text, {nested, "--baseline", baseline})),
+             "0: baseline-copies held, baseline-peak held");
+  }
+
+  void aBaselineRemembersItsStep() {
+    const QByteArray text = R"(
+func.func @f(%a: tensor<64xf32>) -> tensor<64xf32> {
+  %r = linalg.exp ins(%a : tensor<64xf32>) outs(%a : tensor<64xf32>) -> tensor<64xf32>
+  return %r : tensor<64xf32>
+})";
+    QCOMPARE(check(text, {"--step=3", "--save-baseline", baseline}).status, 0);
+    const Output again = check(text, {"--baseline", baseline});
+    QCOMPARE(again.status, 0);
+    QCOMPARE(again.json().value("step")["pass"], "one-shot-bufferize");
+    VERIFY_HAS(check(text, {"--baseline", baseline, "--pipeline=cse"}).err,
+               "no step like the baseline's");
+    const QByteArray saved = readAll(baseline);
+    VERIFY_HAS(check(text, {"--baseline", baseline, "--sarif", baseline}).err,
+               "is the input itself");
+    QCOMPARE(readAll(baseline), saved);
+  }
+
+  void eachSarifResultHasItsOwnFingerprint() {
+    const QJsonArray results =
+        cli({"check", "-", "--pipeline=one-shot-bufferize{bufferize-function-boundaries}",
+             "--max-copies=0", "--sarif=-"},
+            R"(
+func.func @f(%a: tensor<64xf32> {bufferization.writable = false}, %i: index, %v: f32) -> (tensor<64xf32>, f32) {
+  %r = tensor.insert %v into %a[%i] : tensor<64xf32>
+  %s = tensor.insert %v into %a[%i] : tensor<64xf32>
+  %x = tensor.extract %s[%i] : tensor<64xf32>
+  return %r, %x : tensor<64xf32>, f32
+})")
+            .json()
+            .value("runs")[0]["results"]
+            .toArray();
+    QCOMPARE(results.size(), 2);
+    QVERIFY(results[0]["partialFingerprints"] != results[1]["partialFingerprints"]);
+  }
 };
 
 QTEST_GUILESS_MAIN(CheckTest)

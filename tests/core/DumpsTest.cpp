@@ -201,6 +201,28 @@ private Q_SLOTS:
     VERIFY_HAS(dumps.run().steps[inDispatch.parent].pass, "hal.executable @");
     QVERIFY(inDispatch.totalsAfter.copies > inDispatch.totalsBefore.copies);
   }
+
+  void keepsApartFunctionsOfOneNameInTwoModules() {
+    auto moduleWith = [](const QString &name, const QString &op) {
+      return QString(
+                 "module @%1 { func.func @f(%x: i32) -> i32 {\n%a = arith.constant 2 : i32\n"
+                 "%b = arith.constant 2 : i32\n%r = arith.%2 %a, %b : i32\nreturn %r : i32 } }\n")
+          .arg(name, op)
+          .toUtf8();
+    };
+    const QByteArray input = moduleWith("a", "addi") + moduleWith("b", "muli");
+    const QString pipeline = "builtin.module(symbol-dce,builtin.module(func.func(cse)))";
+    const QByteArray log = mlirOpt({"--mlir-print-ir-after-all", "--mlir-disable-threading",
+                                    "--pass-pipeline=" + pipeline},
+                                   input)
+                               .err;
+    const Output read = cli({"ir", "-"}, log);
+    QCOMPARE(normalized(read.out), normalized(mlirOpt({"--pass-pipeline=" + pipeline}, input).out));
+    VERIFY_HAS(read.err, "several functions are called @f");
+    for (const QStringList &command :
+         {QStringList{"export", "-", "--format=reproducer"}, {"ir", "-", "--command"}})
+      VERIFY_HAS(cli(command, log).err, "saved dumps do not tell the pipeline");
+  }
 };
 
 QTEST_GUILESS_MAIN(DumpsTest)

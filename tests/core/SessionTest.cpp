@@ -85,7 +85,7 @@ private Q_SLOTS:
     for (const Step &step : opened.run().steps)
       if (!step.parent && step.status == Status::Ok)
         QCOMPARE(runProgram("sh", {"-c", QString::fromStdString(
-                                             optCommand(opened.session.facts(), step.id))})
+                                             must(optCommand(opened.session.facts(), step.id)))})
                      .out,
                  normalized(opened.textAfter(step.id)));
   }

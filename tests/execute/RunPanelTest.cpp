@@ -89,7 +89,8 @@ private Q_SLOTS:
     window.settle();
     VERIFY_HAS(child<QLabel>(panel, "Statistics").text(), "'70' is not an index");
     const QTemporaryDir folder;
-    panel.findChild<OutputView *>()->save(folder.filePath("out.npy"));
+    QTest::mouseClick(panel.findChild<OutputView *>()->findChild<QPushButton *>(), Qt::LeftButton);
+    window.answerFileDialog(folder.filePath("out.npy"));
     QCOMPARE(must(fromNpy(readAll(folder.filePath("out.npy")).toStdString())).type.text(),
              "8x10xf32");
 

@@ -237,11 +237,7 @@ private Q_SLOTS:
     desk.window.open(":/examples/tile-slices-outer-tensor.mlir");
     QTest::keyClicks(&desk.editAt("question"), "!");
     desk.window.press("Ctrl+S");
-    auto *dialog = desk.window.findChild<QFileDialog *>();
-    QVERIFY(dialog);
-    dialog->findChild<QLineEdit *>("fileNameEdit")->setText(desk.folder.filePath("mine.mlir"));
-    QTest::keyClick(dialog, Qt::Key_Return);
-    desk.window.settle();
+    desk.window.answerFileDialog(desk.folder.filePath("mine.mlir"));
     VERIFY_HAS(readAll(desk.folder.filePath("mine.mlir")), "q!uestion");
     QVERIFY(desk.window.windowTitle().startsWith("mine.mlir") && !desk.window.isWindowModified());
   }

@@ -254,7 +254,7 @@ private Q_SLOTS:
           "return %t, %v : tensor<8xf32>, f32\n}",
           withPipeline("one-shot-bufferize{bufferize-function-boundaries}" + passes));
       return must(withFacts(opened.session, [](const Facts &facts) {
-        return measureCost(facts, {{"f", {"%s", "%i"}}}, {});
+        return measureCost(facts, {{"f", {{"%s", "%i"}}}}, {});
       }));
     };
     const Cost onHeap = costWith("");
@@ -299,6 +299,83 @@ func.func private @f(%m: memref<4xf32>, %a: tensor<4xf32>, %i: index) -> (index,
     for (unsigned seed = 0; seed < 8 && !QTest::currentTestFailed(); ++seed)
       checkGeneratedProgram(seed, seen);
     QVERIFY(seen.size() >= 5);
+  }
+
+  void keepsADestinationThatWasChosen_data() {
+    QTest::addColumn<QByteArray>("destination");
+    QTest::addColumn<bool>("isReused");
+    QTest::newRow("empty") << QByteArray("tensor.empty() : !T") << true;
+    QTest::newRow("argument") << QByteArray("tensor.cast %b : !T to !T") << false;
+    QTest::newRow("memory space")
+        << QByteArray("bufferization.alloc_tensor() {memory_space = 1 : i64} : !T") << false;
+    QTest::newRow("memref") << QByteArray("bufferization.to_tensor %given restrict writable : "
+                                          "memref<16xf32> to !T")
+                            << false;
+  }
+  void keepsADestinationThatWasChosen() {
+    QFETCH(QByteArray, destination);
+    QFETCH(bool, isReused);
+    const QByteArray text = function(R"(  %given = memref.get_global @out : memref<16xf32>
+  %e = tensor.empty() : !T
+  %t = linalg.exp ins(%a : !T) outs(%e : !T) -> !T
+  %into = )" + destination + "\n  %r = linalg.abs ins(%t : !T) outs(%into : !T) -> !T",
+                                     "memref.global @out : memref<16xf32>\n");
+    QCOMPARE(rewritten(text, RewriteKind::ReuseInput).contains("outs(%t "), isReused);
+  }
+
+  void followsWritesThroughBranches() {
+    QByteArray body = "  %r = scf.for %j = %c0 to %n step %c2 iter_args(%x0 = %a) -> !T {\n"
+                      "  %c = arith.cmpi eq, %i, %j : index\n  %v = tensor.extract %a[%j] : !T\n";
+    constexpr int count = 10;
+    for (int index = 0; index < count; ++index)
+      body += QString("  %x%2 = scf.if %c -> !T {\n  %w = tensor.insert %v into %x%1[%j] : !T\n"
+                      "  scf.yield %w : !T\n  } else {\n  scf.yield %x%1 : !T\n  }\n")
+                  .arg(index)
+                  .arg(index + 1)
+                  .toUtf8();
+    VERIFY_HAS(
+        rewritten(function(body + "  scf.yield %x10 : !T\n  }"), RewriteKind::SliceLoopArgument),
+        "tensor.extract %x0[%j]");
+  }
+
+  void aFixForOneFunctionHarmsNoOther() {
+    const QByteArray both = R"(
+func.func @f(%a: tensor<64xf32>, %b: tensor<64xf32>) -> tensor<f32> {
+  %e = tensor.empty() : tensor<64xf32>
+  %t = linalg.exp ins(%a : tensor<64xf32>) outs(%e : tensor<64xf32>) -> tensor<64xf32>
+  %z = arith.constant 0.0 : f32
+  %s = tensor.empty() : tensor<f32>
+  %f = linalg.fill ins(%z : f32) outs(%s : tensor<f32>) -> tensor<f32>
+  %r = linalg.dot ins(%t, %b : tensor<64xf32>, tensor<64xf32>) outs(%f : tensor<f32>) -> tensor<f32>
+  return %r : tensor<f32>
+}
+func.func private @g(%a: tensor<65536xf32>) -> tensor<65536xf32> {
+  %r = linalg.exp ins(%a : tensor<65536xf32>) outs(%a : tensor<65536xf32>) -> tensor<65536xf32>
+  return %r : tensor<65536xf32>
+})";
+    auto changesPipeline = [](const QByteArray &text) {
+      const FixReport report = fixesFor(text, {.function = "f", .executes = false});
+      return std::ranges::any_of(report.fixes, &Fix::changesPipeline);
+    };
+    QVERIFY(changesPipeline(both.left(both.indexOf("func.func private"))));
+    for (const Fix &fix : fixesFor(both, {.function = "f", .executes = false}).fixes) {
+      const QJsonObject other =
+          cli({"explain", "-", "--json", "--function=g", "--pipeline", asString(fix.pipelineText)},
+              textOf(fix))
+              .json();
+      QCOMPARE(other["allocs"], 0);
+    }
+  }
+
+  void ranksADynamicCopyByItsType() {
+    Opened opened(R"(func.func @f(%a: memref<?x1024xf32>, %b: memref<?x1024xf32>) {
+      memref.copy %a, %b : memref<?x1024xf32> to memref<?x1024xf32>
+      return
+    })",
+                  withPipeline("cse"));
+    const Cost cost = must(
+        withFacts(opened.session, [](const Facts &facts) { return measureCost(facts, {}, {}); }));
+    QCOMPARE(cost.copiedPerCall, 64.0 * 1024 * 4);
   }
 };
 

@@ -57,13 +57,6 @@ class NotesTest : public QObject {
   const QByteArray sample = readAll(casePath("cse-shared-accumulator"));
   QTemporaryDir folder;
 
-  static void saveAs(Window &window, const QString &path) {
-    QVERIFY(waitUntil([&] { return window.findChild<QFileDialog *>() != nullptr; }));
-    auto *name = window.findChild<QFileDialog *>()->findChild<QLineEdit *>("fileNameEdit");
-    name->setText(path);
-    QTest::keyClick(name, Qt::Key_Return);
-    window.settle();
-  }
   static Banner &offerIn(Window &window) { return *window.findChild<Banner *>("rescue"); }
   static void answer(Window &window, const QString &text) {
     for (auto *button : offerIn(window).findChildren<QPushButton *>())
@@ -110,7 +103,7 @@ private Q_SLOTS:
     bookmark(mine, "merged");
     QVERIFY(!mine.close());
     QTest::mouseClick(mine.findChild<QMessageBox *>()->button(QMessageBox::Save), Qt::LeftButton);
-    saveAs(mine, saved);
+    mine.answerFileDialog(saved);
     QVERIFY(!mine.isVisible());
     QCOMPARE(readAll(path), sample);
 

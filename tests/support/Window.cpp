@@ -117,6 +117,14 @@ void Window::clickLink(QWidget &panel, const QString &text) {
   settle();
 }
 
+void Window::answerFileDialog(const QString &path) {
+  QVERIFY(waitUntil([&] { return findChild<QFileDialog *>() != nullptr; }));
+  auto *name = findChild<QFileDialog *>()->findChild<QLineEdit *>("fileNameEdit");
+  name->setText(path);
+  QTest::keyClick(name, Qt::Key_Return);
+  settle();
+}
+
 std::string Window::selectedLabel() {
   const OpId op = selection().position().op;
   return op && selection().listing() ? selection().listing()->ops[op].label : "";

@@ -38,6 +38,8 @@ public:
   void clickText(CodeView &view, const QString &text, int skip = 0);
   /// Clicks the link with this text in the panel's details.
   void clickLink(QWidget &panel, const QString &text);
+  /// Types `path` into the file dialog, presses Return, and settles.
+  void answerFileDialog(const QString &path);
 
   /// The selected op's label, and the pass of the selected step.
   std::string selectedLabel();

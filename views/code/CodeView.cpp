@@ -16,6 +16,14 @@ namespace {
 constexpr int gutterCharacters = 6;
 constexpr int mostStrips = 5;
 
+/// In UTF-16, as a `QString` counts them.
+int columnsOf(std::string_view text) {
+  int columns = 0;
+  for (const unsigned char byte : text)
+    columns += ((byte & 0xC0U) != 0x80U ? 1 : 0) + (byte >= 0xF0U ? 1 : 0);
+  return columns;
+}
+
 QColor colourOf(Token::Kind kind, const Colours &colours) {
   switch (kind) {
   case Token::Kind::Op:
@@ -203,7 +211,7 @@ int CodeView::find(const QString &text) {
     int column = 0;
     for (std::size_t at = line.find(wanted); at != std::string_view::npos;
          at = line.find(wanted, at + wanted.size())) {
-      column += static_cast<int>(qt(line.substr(counted, at - counted)).size());
+      column += columnsOf(line.substr(counted, at - counted));
       counted = at;
       matches.push_back({row, column});
     }

@@ -85,12 +85,12 @@ protected:
 
   /// The earlier end first. Both are the caret if nothing is selected.
   std::pair<TextPoint, TextPoint> selectedRange() const { return std::minmax(anchor, cursor); }
-  /// With no selection, the line of the caret.
-  QString selectedText() const;
   /// Scrolls no further than it must, and tells nobody.
   void placeCaret(TextPoint point);
 
 private:
+  /// With no selection, the line of the caret.
+  QString selectedText() const;
   double characterWidth() const;
   int lineHeight() const;
   int gutterWidth() const;

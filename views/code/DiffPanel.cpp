@@ -13,14 +13,8 @@ DiffPanel::DiffPanel(Session &session, Selection &selection)
   auto *sides = new QSplitter;
   sides->addWidget(earlier);
   sides->addWidget(view);
-  auto button = [this](const QString &name, const QString &tip, bool backwards) {
-    auto *made = new QToolButton;
-    made->setIcon(icon(name));
-    made->setToolTip(tip);
-    made->setAccessibleName(tip);
-    made->setAutoRaise(true);
-    connect(made, &QToolButton::clicked, this, [this, backwards] { goToNextChange(backwards); });
-    return made;
+  auto button = [this](const QString &name, const QString &text, bool backwards) {
+    return toolButton(name, text, this, [this, backwards] { goToNextChange(backwards); });
   };
   column({bar({title, button("chevron-up", tr("Previous change"), true),
                button("chevron-down", tr("Next change"), false)}),
@@ -60,6 +54,10 @@ void DiffPanel::reset() {
 
 void DiffPanel::refresh() {
   const StepId id = selection().position().step;
+  if (!id && !session().isRunning() && run().steps.empty()) {
+    title->clear();
+    clear(tr("The input was refused."));
+  }
   if (!id)
     return;
   const Step &step = run().steps[id];
@@ -79,10 +77,15 @@ void DiffPanel::refresh() {
       [this](Result<Comparison> comparison) {
         if (comparison)
           return present(std::move(*comparison));
-        shown = {};
-        earlier->setPlaceholder({});
-        view->setPlaceholder(qt(comparison.error().message));
+        clear(qt(comparison.error().message));
+        retryLater(comparison.error(), [this] { asked.reset(); });
       });
+}
+
+void DiffPanel::clear(const QString &why) {
+  shown = {};
+  earlier->setPlaceholder({});
+  view->setPlaceholder(why);
 }
 
 void DiffPanel::present(Comparison comparison) {
@@ -128,6 +131,9 @@ void DiffPanel::goToNextChange(bool backwards) {
 }
 
 void DiffPanel::decorate(bool isAfter, int row, const Colours &colours, LineDecor &decor) const {
+  // One side is measured beside the other while that still has its old text.
+  if (std::cmp_greater_equal(row, shown.rows.size()))
+    return;
   const DiffRow &pair = shown.rows[row];
   const int line = isAfter ? pair.after : pair.before;
   if (line < 0) {

@@ -26,6 +26,7 @@ private:
     std::vector<DiffRow> rows;
   };
 
+  void clear(const QString &why);
   void present(Comparison comparison);
   void revealSelection();
   void decorate(bool isAfter, int row, const Colours &colours, LineDecor &decor) const;

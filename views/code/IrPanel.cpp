@@ -135,8 +135,9 @@ void IrPanel::findAliases() {
   } else if (const ValueId value =
                  decisions && isTensor ? selection().focusIn(*decisions).second : ValueId()) {
     aliasHue = decisions->finalSetOf(value).toInt();
-    for (const ValueId alias : decisions->stateAfter(at.decision).aliasesOf(value))
-      aliases.insert(isAnalysed ? alias : shown->counterpart(decisions->listing(), alias));
+    const std::vector<ValueId> found = decisions->stateAfter(at.decision).aliasesOf(value);
+    aliases = isAnalysed ? std::set(found.begin(), found.end())
+                         : shown->counterparts(decisions->listing(), found);
   }
 }
 

@@ -44,7 +44,14 @@ std::size_t SourceEditor::lineStart(int row) const {
 
 std::optional<std::size_t> SourceEditor::offsetOf(TextPoint point) const {
   const std::size_t start = lineStart(point.row);
-  const std::string before = qt(shown->lines()[point.row]).left(point.column).toStdString();
+  const QString line = qt(shown->lines()[point.row]);
+  const std::string before = line.left(point.column).toStdString();
+  // The end of a line that is cut short stands for its true end.
+  if (!line.isEmpty() && point.column >= line.size() &&
+      !shown->bytes().substr(start).starts_with(before)) {
+    const std::size_t end = std::min(shown->bytes().find('\n', start), shown->bytes().size());
+    return isInside(shown->bytes(), end) ? end - 1 : end;
+  }
   return shown->bytes().substr(start).starts_with(before) ? std::optional(start + before.size())
                                                           : std::nullopt;
 }
@@ -80,6 +87,25 @@ void SourceEditor::replaceSelection(QString text, int direction) {
     Q_EMIT editWanted(edit);
 }
 
+bool SourceEditor::copySelection() {
+  if (!shown || shown->isBytecode())
+    return false;
+  auto [first, last] = selectedRange();
+  if (first == last) {
+    first.column = 0;
+    last.column = std::numeric_limits<int>::max();
+  }
+  const auto begin = offsetOf(first);
+  const auto end = offsetOf(last);
+  const std::string_view bytes = begin && end ? shown->bytes().substr(*begin, *end - *begin) : "";
+  if (!begin || !end || bytes.size() > largestTypedIn || !QByteArrayView(bytes).isValidUtf8()) {
+    Q_EMIT refused(tr("This cannot be copied: it is over 32 MiB, or is not UTF-8."));
+    return false;
+  }
+  QGuiApplication::clipboard()->setText(qt(bytes));
+  return true;
+}
+
 bool SourceEditor::event(QEvent *event) {
   const auto *key = dynamic_cast<QKeyEvent *>(event);
   // The step keys are function keys, and the caret is to follow them.
@@ -97,10 +123,10 @@ void SourceEditor::keyPressEvent(QKeyEvent *event) {
   if (event->matches(QKeySequence::Paste)) {
     replaceSelection(QGuiApplication::clipboard()->text());
   } else if (event->matches(QKeySequence::Cut)) {
-    if (selectedRange().first == selectedRange().second)
-      return;
-    QGuiApplication::clipboard()->setText(selectedText());
-    replaceSelection({});
+    if (selectedRange().first != selectedRange().second && copySelection())
+      replaceSelection({});
+  } else if (event->matches(QKeySequence::Copy)) {
+    copySelection();
   } else if (event->key() == Qt::Key_Backspace || event->key() == Qt::Key_Delete) {
     replaceSelection({}, event->key() == Qt::Key_Delete ? 1 : -1);
   } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {

@@ -33,6 +33,8 @@ private:
   std::size_t lineStart(int row) const;
   /// None beyond what a line shows truly: where it is cut short, or is not UTF-8.
   std::optional<std::size_t> offsetOf(TextPoint point) const;
+  /// The true bytes, or with no selection those of the line. Returns whether it could.
+  bool copySelection();
   /// Replaces the selection. Without one, a `direction` takes the character on that side.
   void replaceSelection(QString text, int direction = 0);
 

@@ -14,12 +14,13 @@ Panel::Panel(Session &session, Selection &selection, const QString &name)
       refresh();
   });
   connect(&session, &Session::restarted, this, [this] {
+    retry = nullptr;
     reset();
     requestRefresh();
   });
   connect(&session, &Session::stepChanged, this, &Panel::requestRefresh);
   connect(&session, &Session::finished, this, &Panel::requestRefresh);
-  connect(&selection, &Selection::changed, this, &Panel::requestRefresh);
+  connect(&selection, &Selection::changed, this, &Panel::refreshAnew);
   connect(&selection, &Selection::decisionsArrived, this, &Panel::requestRefresh);
 }
 
@@ -28,9 +29,20 @@ void Panel::requestRefresh() {
     soon.start(0);
 }
 
+void Panel::retryLater(const Error &error, std::function<void()> forget) {
+  if (error.wasCancelled())
+    retry = std::move(forget);
+}
+
+void Panel::refreshAnew() {
+  if (retry)
+    std::exchange(retry, nullptr)();
+  requestRefresh();
+}
+
 void Panel::showEvent(QShowEvent *event) {
   QWidget::showEvent(event);
-  requestRefresh();
+  refreshAnew();
 }
 
 } // namespace bufscope

@@ -28,6 +28,9 @@ protected:
   virtual void refresh() = 0;
   /// Called at once when the run starts again, hidden or not, to drop what ids no longer mean.
   virtual void reset() {}
+  /// If `error` is the user's cancel, calls `forget` when the panel is next shown or the selection
+  /// next moves, so that the question is asked again.
+  void retryLater(const Error &error, std::function<void()> forget);
   void requestRefresh();
   void showEvent(QShowEvent *event) override;
 
@@ -36,9 +39,12 @@ protected:
   const Run &run() const { return theSession.run(); }
 
 private:
+  void refreshAnew();
+
   Session &theSession;
   Selection &theSelection;
   QTimer soon{this};
+  std::function<void()> retry;
 };
 
 } // namespace bufscope

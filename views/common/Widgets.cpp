@@ -1,5 +1,6 @@
 #include "views/common/Widgets.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QFile>
 #include <QIconEngine>
@@ -81,6 +82,23 @@ QWidget *bar(std::initializer_list<QWidget *> widgets) {
   for (QWidget *widget : widgets)
     widget ? layout->addWidget(widget) : layout->addStretch();
   return row;
+}
+
+QToolButton *toolButton(const QString &iconName, const QString &text, QWidget *owner,
+                        std::function<void()> act, const QList<QKeySequence> &keys) {
+  auto *action = new QAction(icon(iconName), text, owner);
+  QObject::connect(action, &QAction::triggered, owner, std::move(act));
+  if (!keys.isEmpty()) {
+    action->setShortcuts(keys);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    action->setToolTip(text + " (" + keys.front().toString(QKeySequence::NativeText) + ")");
+    owner->addAction(action);
+  }
+  auto *button = new QToolButton;
+  button->setDefaultAction(action);
+  button->setAccessibleName(text);
+  button->setAutoRaise(true);
+  return button;
 }
 
 QLabel *plainLabel() {

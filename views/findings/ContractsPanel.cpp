@@ -42,8 +42,10 @@ void ContractsPanel::refresh() {
     return;
   asking.run([facts = session().facts()] { return tabulate(facts); },
              [this](Result<Table> table) {
-               if (!table)
+               if (!table) {
+                 retryLater(table.error(), [this] { isAsked = false; });
                  return showMessage(qt(table.error().message));
+               }
                entries = std::move(table->entries);
                setRows(std::move(table->rows));
              });

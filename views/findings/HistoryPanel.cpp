@@ -41,7 +41,10 @@ void HistoryPanel::refresh() {
         return facts.get(BiographyQuery{wanted.state, wanted.value, facts.run().lastStep()});
       },
       [this](const Result<Shared<Biography>> &biography) {
-        biography ? present(**biography) : showNote(qt(biography.error().message));
+        if (biography)
+          return present(**biography);
+        showNote(qt(biography.error().message));
+        retryLater(biography.error(), [this] { asked = {}; });
       });
 }
 

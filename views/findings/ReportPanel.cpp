@@ -43,7 +43,7 @@ void ReportPanel::refresh() {
         if (!outcome) {
           showMessage(qt(outcome.error().message));
           shown.reset();
-          return;
+          return retryLater(outcome.error(), [this] { asked = {}; });
         }
         shown = outcome->first;
         setRows(std::move(outcome->second));

@@ -27,16 +27,7 @@ void GraphPanel::arrange(std::initializer_list<QWidget *> controls) {
   tools->layout()->addWidget(title);
   auto addButton = [&](const QString &iconName, const QString &text,
                        const QList<QKeySequence> &keys, auto act) {
-    auto *action = new QAction(icon(iconName), text, this);
-    action->setShortcuts(keys);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    action->setToolTip(text + " (" + keys.front().toString(QKeySequence::NativeText) + ")");
-    connect(action, &QAction::triggered, this, act);
-    surface->addAction(action);
-    auto *button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setAutoRaise(true);
-    tools->layout()->addWidget(button);
+    tools->layout()->addWidget(toolButton(iconName, text, surface, act, keys));
   };
   addButton("zoom-out", tr("Zoom out"), {Qt::Key_Minus}, [this] { surface->zoomBy(0.8); });
   addButton("zoom-in", tr("Zoom in"), {Qt::Key_Plus, Qt::Key_Equal},

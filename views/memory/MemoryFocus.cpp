@@ -10,6 +10,8 @@ MemoryFocus::MemoryFocus(Session &session, Selection &selection, QObject *parent
     current.reset();
     focused = nullptr;
     measurements.clear();
+    if (std::exchange(fileName, this->session.source()->name()) != fileName)
+      given.bindings.clear();
   });
 }
 

@@ -18,9 +18,8 @@ public:
   const Shared<MemoryPlan> &plan() const { return current; }
   const QString &error() const { return problem; }
   const FunctionPlan *function() const { return focused; }
-  /// The buffer that the selected value is a view of, and the one selected before it.
+  /// The buffer that the selected value is a view of.
   BufferId buffer() const { return selected; }
-  BufferId earlierBuffer() const { return earlier; }
   /// The selected op, if it is in the function.
   OpId time() const;
 
@@ -46,6 +45,8 @@ private:
   Session &session;
   Selection &selection;
   MemoryOptions given;
+  /// The file that its bindings are for.
+  QString fileName;
   StateId asked;
   Shared<MemoryPlan> current;
   QString problem;

@@ -103,7 +103,9 @@ void TimelinePanel::fillChoosers(const FunctionPlan &function) {
     bindings->setPlaceholderText(tr("Bind %1").arg(qt(open)));
     bindings->setToolTip(
         QStringLiteral("Values for dynamic sizes, such as %n=128, or a shape as %x=128x64"));
-    bindings->setVisible(!listedPlan->symbols().empty());
+    bindings->setVisible(!listedPlan->symbols().empty() || !listedPlan->options().bindings.empty());
+    if (focus.options().bindings.empty() && !bindings->hasFocus())
+      bindings->clear();
   }
   if (std::exchange(listed, &function) == &function)
     return;
@@ -122,6 +124,10 @@ const Pool *TimelinePanel::chosenPool(const FunctionPlan &function) const {
 
 void TimelinePanel::refresh() {
   focus.update();
+  if (!session().isRunning() && run().steps.empty()) {
+    functions->clear();
+    pools->clear();
+  }
   if (!focus.plan() && focus.error().isEmpty())
     return;
   const FunctionPlan *function = focus.function();
@@ -137,6 +143,10 @@ void TimelinePanel::refresh() {
   pools->setCurrentIndex(pools->findData(qt(pool->title())));
   figures->setText(qt(figuresText(*function, *pool) + "; after " +
                       run().steps[run().stepThatMade(focus.plan()->state())].pass));
+  if (const Result<Done> bound =
+          focus.options().bindings.empty() ? Done{} : checkBindings(*focus.plan());
+      !bound)
+    figures->setText(qt(bound.error().message));
   figures->setToolTip(tr("The peak is as placed. Packed is an arena that holds each buffer from "
                          "its first use to its last, and the lower "
                          "bound is the most that is needed at once."));

@@ -29,25 +29,15 @@ NotesPanel::NotesPanel(Session &session, Selection &selection)
   notes->setAccessibleName(tr("Notes"));
   notes->setPlaceholderText(tr("Notes for whoever opens this investigation. Ctrl+I saves it."));
   notes->setTabChangesFocus(true);
-  auto button = [this](const QString &iconName, const QString &text, void (NotesPanel::*act)()) {
-    auto *made = new QToolButton;
-    made->setDefaultAction(new QAction(icon(iconName), text, made));
-    made->setAutoRaise(true);
-    connect(made, &QToolButton::triggered, this, act);
-    return made;
-  };
-  QToolButton *remove = button("trash", tr("Remove the bookmark"), &NotesPanel::removeBookmark);
-  remove->defaultAction()->setShortcut(QKeySequence::Delete);
-  remove->defaultAction()->setShortcutContext(Qt::WidgetShortcut);
-  list->addAction(remove->defaultAction());
+  QToolButton *add =
+      toolButton("bookmark-plus", tr("Bookmark this place"), this, [this] { addBookmark(); });
+  QToolButton *remove = toolButton("trash", tr("Remove the bookmark"), list,
+                                   [this] { removeBookmark(); }, {QKeySequence::Delete});
   auto *splitter = new QSplitter(Qt::Vertical);
   splitter->addWidget(list);
   splitter->addWidget(notes);
   splitter->setSizes({1000, 1000});
-  column({bar({note, button("bookmark-plus", tr("Bookmark this place"), &NotesPanel::addBookmark),
-               remove}),
-          splitter},
-         this);
+  column({bar({note, add, remove}), splitter}, this);
   setFocusProxy(list);
   showBookmarks(-1);
 

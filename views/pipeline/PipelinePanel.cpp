@@ -56,18 +56,7 @@ PipelinePanel::PipelinePanel(Session &session, Selection &selection)
 
 QWidget *PipelinePanel::makeButtons() {
   auto button = [this](const QString &iconName, const QString &text, const QKeySequence &keys,
-                       auto act) {
-    auto *action = new QAction(icon(iconName), text, this);
-    action->setShortcut(keys);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    action->setToolTip(text + " (" + keys.toString(QKeySequence::NativeText) + ")");
-    connect(action, &QAction::triggered, this, act);
-    list->addAction(action);
-    auto *made = new QToolButton;
-    made->setDefaultAction(action);
-    made->setAutoRaise(true);
-    return made;
-  };
+                       auto act) { return toolButton(iconName, text, list, act, {keys}); };
   list->setContextMenuPolicy(Qt::ActionsContextMenu);
   return bar(
       {input, button("chevron-up", tr("Move up"), Qt::CTRL | Qt::Key_Up, [this] { shift(-1); }),
@@ -84,6 +73,8 @@ QWidget *PipelinePanel::makeButtons() {
 void PipelinePanel::refresh() {
   if (shown != run().pipeline && !(session().isRunning() && run().steps.empty()))
     showPipeline();
+  if (std::exchange(plugins, session().options().plugins) != plugins)
+    catalog.reset();
   if (catalog || isAsking || run().steps.empty())
     return;
   isAsking = true;

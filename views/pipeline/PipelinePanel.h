@@ -36,6 +36,8 @@ private:
   QLabel *note;
   Pipeline shown;
   Shared<PassCatalog> catalog;
+  /// Those whose passes the catalog has.
+  Plugins plugins;
   bool isAsking = false;
   Latest asking;
 };

@@ -60,10 +60,16 @@ OutputView::OutputView()
   connect(chooser, &QComboBox::currentIndexChanged, this, &OutputView::showSlice);
   connect(picks, &QLineEdit::textChanged, this, &OutputView::showSlice);
   connect(saveButton, &QPushButton::clicked, this, [this] {
-    const QString path = QFileDialog::getSaveFileName(this, tr("Save the output"), "output.npy",
-                                                      tr("NumPy arrays (*.npy)"));
-    if (!path.isEmpty())
-      save(path);
+    auto *dialog =
+        new QFileDialog(this, tr("Save the output"), "output.npy", tr("NumPy arrays (*.npy)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    // A reload may empty the view while the dialog is open.
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, array = chosenArray(), source = sourcePath](const QString &path) {
+              save(array, path, source);
+            });
+    dialog->open();
   });
   showSlice();
 }
@@ -79,12 +85,15 @@ void OutputView::present(Shared<Execution> execution, const QString &source) {
   showSlice();
 }
 
-void OutputView::save(const QString &path) {
-  const int position = chooser->currentIndex();
-  if (position < 0)
-    return;
-  const Result<Done> written = writeFile(path, toNpy(shown->outputs[position].array), sourcePath);
-  figures->setText(written ? tr("Saved %1").arg(path) : qt(written.error().message));
+Shared<Array> OutputView::chosenArray() const {
+  return {shown, &shown->outputs[chooser->currentIndex()].array};
+}
+
+void OutputView::save(const Shared<Array> &array, const QString &path, const QString &source) {
+  saving.run([=] { return writeFile(path, toNpy(*array), source); },
+             [this, path](const Result<Done> &written) {
+               figures->setText(written ? tr("Saved %1").arg(path) : qt(written.error().message));
+             });
 }
 
 void OutputView::showSlice() {

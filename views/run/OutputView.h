@@ -24,10 +24,10 @@ public:
 
   /// Null empties it. `source` is the opened file, which saving must not replace.
   void present(Shared<Execution> execution, const QString &source);
-  /// Writes the whole of the chosen output.
-  void save(const QString &path);
 
 private:
+  Shared<Array> chosenArray() const;
+  void save(const Shared<Array> &array, const QString &path, const QString &source);
   void showSlice();
 
   QComboBox *chooser;
@@ -39,6 +39,7 @@ private:
   Shared<Execution> shown;
   QString sourcePath;
   Latest slicing;
+  Latest saving;
 };
 
 } // namespace bufscope

@@ -25,8 +25,17 @@ Choosers::Choosers(QToolBar &tools, Session &session, Document &document)
   tools.addWidget(presets);
   chunksSlot = tools.addWidget(chunks);
   chunksSlot->setVisible(false);
-  connect(presets, &QComboBox::activated, this,
-          [this, &document] { document.usePreset(presets->currentData().toString()); });
+  connect(presets, &QComboBox::activated, this, [this, &document] {
+    const QVariant name = presets->currentData();
+    const PipelineWish wish =
+        name.isValid() ? PipelineWish{.preset = name.toString().toStdString()} : custom;
+    if (const PipelineWish &old = document.options().wish; old.pipeline) {
+      if (!custom.pipeline)
+        presets->addItem(tr("Your last custom pipeline"));
+      custom = old;
+    }
+    document.usePipeline(wish);
+  });
   connect(chunks, &QComboBox::activated, &document, &Document::showChunk);
   connect(&session, &Session::restarted, this, &Choosers::fill);
   connect(&session, &Session::pipelineChosen, this, &Choosers::fill);

@@ -23,6 +23,8 @@ private:
   QComboBox *presets;
   QComboBox *chunks;
   QAction *chunksSlot = nullptr;
+  /// The pipeline that the choice of a preset has replaced.
+  PipelineWish custom;
 };
 
 } // namespace bufscope

@@ -35,6 +35,10 @@ Document::Document(Session &session, Selection &selection)
       settling.start();
   });
   connect(&settling, &QTimer::timeout, this, &Document::checkDisk);
+  connect(&session, &Session::restarted, this, [this] {
+    if (isInvestigation())
+      Q_EMIT notesChanged();
+  });
   pause.setSingleShot(true);
   pause.setInterval(typingPauseMs);
   connect(&pause, &QTimer::timeout, this, [this] { start(draft, this->session.options()); });
@@ -44,7 +48,7 @@ Document::Document(Session &session, Selection &selection)
 Document::~Document() { edits.disconnect(); }
 
 void Document::checkDisk() {
-  if (reading.isWaiting() || saving.isWaiting())
+  if (reading.isWaiting() || saving.isWaiting() || holds.use_count() > 1)
     settling.start();
   else if (hasChangedOnDisk() && !differsFromFile())
     reload();
@@ -71,7 +75,7 @@ void Document::open(const QString &path, const RunOptions &options) {
 void Document::open(const QString &path) { open(path, optionsForAnotherFile()); }
 
 RunOptions Document::optionsForAnotherFile() const {
-  const RunOptions &last = session.options();
+  const RunOptions &last = options();
   return {.timeoutSeconds = last.timeoutSeconds,
           .tool = last.tool,
           .toolArguments = last.toolArguments,
@@ -96,8 +100,10 @@ void Document::revert() {
                 if (!input)
                   return Q_EMIT failed(QString::fromStdString(input.error().message));
                 stamp = readAt;
-                replaceText(*input->source, tr("revert"),
-                            input->notebook ? std::optional(input->options.wish) : std::nullopt);
+                replace(tr("revert"),
+                        {input->source,
+                         input->notebook ? std::optional(input->options.wish) : std::nullopt,
+                         input->notebook});
                 edits.setClean();
                 if (input->notebook)
                   takeNotes(input->notebook);
@@ -154,7 +160,8 @@ bool Document::adopt(OpenedInput input, bool isSameFile, const Stamp &readAt) {
   }
   pause.stop();
   stamp = readAt;
-  if (!isSameFile || old->bytes() != source->bytes())
+  fileCount += isSameFile ? 0 : 1;
+  if (!isSameFile || (edits.count() > 0 && old->bytes() != source->bytes()))
     edits.clear();
   if (!isSameFile || notebook)
     takeNotes(notebook);
@@ -195,12 +202,17 @@ void Document::showChunk(int chunk) {
   start(draft, options);
 }
 
-void Document::usePreset(const QString &name) {
-  if (!session.source())
-    return;
-  RunOptions options = session.options();
-  options.wish = {.preset = name.toStdString()};
-  start(draft, options);
+void Document::usePipeline(const PipelineWish &wish) {
+  RunOptions changed = options();
+  changed.wish = wish;
+  useOptions(changed);
+}
+
+void Document::useOptions(const RunOptions &options) {
+  if (draft)
+    start(draft, options);
+  else
+    ahead = options;
 }
 
 } // namespace bufscope

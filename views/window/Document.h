@@ -36,8 +36,13 @@ public:
   /// Drops unsaved edits for what is on disk, in a step that can be undone.
   void revert();
   void showChunk(int chunk);
-  /// An empty name lets the file choose again.
-  void usePreset(const QString &name);
+  /// An empty one lets the file choose again.
+  void usePipeline(const PipelineWish &wish);
+  /// The session's, or if no file is open those for the first.
+  const RunOptions &options() const { return draft ? session.options() : ahead; }
+  void useOptions(const RunOptions &options);
+  /// While the result lives, a change on disk waits.
+  std::shared_ptr<void> holdReloads() const { return holds; }
   static QStringList recentFiles();
 
   /// With all edits. The session has it too, once typing has paused.
@@ -59,6 +64,7 @@ public:
   void setNotes(std::vector<Bookmark> bookmarks, std::string notes);
   void setView(std::string view) { noted.view = std::move(view); }
   bool isInvestigation() const { return cameWithNotes; }
+  /// The pipeline of an investigation counts too.
   bool hasUnsavedNotes() const;
   bool hasUnsavedWork() const { return isModified() || hasUnsavedNotes(); }
   /// Whether saving would change the open file. Plain MLIR has no room for notes.
@@ -85,7 +91,14 @@ Q_SIGNALS:
   void changedOnDisk();
 
 private:
-  class Revision;
+  class Typing;
+  class Replacement;
+  /// What is not set stays as it is.
+  struct Version {
+    Shared<Source> text;
+    std::optional<PipelineWish> wish;
+    std::optional<Notebook> notebook;
+  };
 
   void read(const QString &path, const RunOptions &options, bool isSameFile);
   bool adopt(OpenedInput input, bool isSameFile, const Stamp &readAt);
@@ -97,8 +110,9 @@ private:
                                                            const RunOptions &options);
   void watch(const QString &path);
   void checkDisk();
-  void replaceText(const Source &source, const QString &title, std::optional<PipelineWish> wish);
-  void splice(const TextEdit &change, const std::optional<PipelineWish> &wish, bool isTyped);
+  void replace(const QString &title, Version version);
+  void swapWith(Version &other);
+  void splice(const TextEdit &change);
 
   Session &session;
   Selection &selection;
@@ -109,6 +123,12 @@ private:
   QTimer settling;
   Notebook noted;
   Notebook lastSaved;
+  PipelineWish savedWish;
+  /// How many files have been opened, which tells a late outcome from one that is about this file.
+  int fileCount = 0;
+  /// What the user chose before any file was open.
+  RunOptions ahead;
+  std::shared_ptr<void> holds = std::make_shared<char>();
   bool cameWithNotes = false;
   Stamp stamp;
   /// The last change on disk that was told of.

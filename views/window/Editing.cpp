@@ -66,7 +66,7 @@ void Editing::addMenu() {
   auto enable = [=, this] {
     for (QAction *action : needFile)
       action->setEnabled(document.text() != nullptr);
-    // An investigation also holds the place and the pipeline, which change all the time.
+    // An investigation also holds the place, which changes all the time.
     saveEdits->setEnabled(document.hasUnsavedWork() || document.isInvestigation());
     revert->setEnabled(document.differsFromFile() && document.hasFile());
   };
@@ -127,7 +127,9 @@ void Editing::saveInvestigation(const Document::Then &then) {
 void Editing::askAboutEdits(const Document::Then &proceed) {
   const bool isAboutEdits = document.isModified();
   ask(isAboutEdits ? tr("%1 has unsaved edits.")
-                   : tr("The bookmarks and notes on %1 are not saved."),
+      : document.isInvestigation()
+          ? tr("The notes, bookmarks or pipeline of %1 have changed, and are not saved.")
+          : tr("The bookmarks and notes on %1 are not saved."),
       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
       [this, proceed, isAboutEdits](int answer) {
         if (answer == QMessageBox::Discard)

@@ -1,6 +1,7 @@
 #include "views/window/Exporter.h"
 
 #include "core/export/Files.h"
+#include "views/window/Document.h"
 
 #include <QFileDialog>
 
@@ -26,7 +27,8 @@ QFileDialog *saveDialog(QWidget *parent, const QString &title, const Source &sou
   return dialog;
 }
 
-Exporter::Exporter(Session &session, QWidget *window) : session(session), window(window) {}
+Exporter::Exporter(Session &session, Document &document, QWidget *window)
+    : session(session), document(document), window(window) {}
 
 void Exporter::ask(const QString &title, ExportRequest request,
                    const std::vector<Format> &formats) {
@@ -44,9 +46,10 @@ void Exporter::ask(const QString &title, ExportRequest request,
           [dialog, filters, formats](const QString &filter) {
             dialog->setDefaultSuffix(suffixOf(formats.at(filters.indexOf(filter))));
           });
-  // The facts are taken now, since the file may be reloaded while the dialog is open.
+  // A reload would end the run that is to be exported.
   connect(dialog, &QFileDialog::fileSelected, this,
-          [this, request, formats, facts = session.facts()](const QString &path) mutable {
+          [this, request, formats, facts = session.facts(),
+           hold = document.holdReloads()](const QString &path) mutable {
             const auto named = std::ranges::find(formats, QFileInfo(path).suffix(), suffixOf);
             request.format = named == formats.end() ? formats.front() : *named;
             write(facts, path, request);
@@ -56,13 +59,13 @@ void Exporter::ask(const QString &title, ExportRequest request,
 
 void Exporter::write(const Facts &facts, const QString &path, const ExportRequest &request) {
   // One task for each export, so that a second export does not replace the first.
-  const auto task = tasks.emplace(tasks.end());
-  task->run(
+  tasks.remove_if([](const Latest &task) { return !task.isWaiting(); });
+  tasks.emplace_back().run(
       [facts, path, request]() -> Result<Done> {
         BUFSCOPE_TRY(bytes, exportBytes(facts, request));
         return writeFile(path, bytes, facts.source().path());
       },
-      [this, path](const Result<Done> &outcome) {
+      [this, path, hold = document.holdReloads()](const Result<Done> &outcome) {
         if (outcome)
           Q_EMIT written(path);
         else

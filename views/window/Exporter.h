@@ -11,6 +11,8 @@ class QFileDialog;
 
 namespace bufscope {
 
+class Document;
+
 /// It offers the source's name with `kind` and `suffix` after it, and deletes itself when closed.
 QFileDialog *saveDialog(QWidget *parent, const QString &title, const Source &source,
                         const QString &kind, const QString &suffix);
@@ -19,7 +21,7 @@ class Exporter : public QObject {
   Q_OBJECT
 
 public:
-  Exporter(Session &session, QWidget *window);
+  Exporter(Session &session, Document &document, QWidget *window);
 
   /// `formats` are offered as file types; the first is the default.
   void ask(const QString &title, ExportRequest request, const std::vector<Format> &formats);
@@ -32,6 +34,7 @@ private:
   void write(const Facts &facts, const QString &path, const ExportRequest &request);
 
   Session &session;
+  Document &document;
   QWidget *window;
   std::list<Latest> tasks;
 };

@@ -30,11 +30,9 @@ void Menus::addCompilerChoice(QMenu *menu) {
   add(
       menu, tr("Choose the comp&iler…"), Qt::CTRL | Qt::Key_Comma,
       [this] {
-        auto *dialog = new CompilerDialog(session.options(), &window);
-        connect(dialog, &QDialog::accepted, this, [this, dialog] {
-          if (session.source())
-            std::ignore = session.open(session.source(), dialog->options());
-        });
+        auto *dialog = new CompilerDialog(document.options(), &window);
+        connect(dialog, &QDialog::accepted, this,
+                [this, dialog] { document.useOptions(dialog->options()); });
         dialog->open();
       },
       always);
@@ -133,9 +131,13 @@ void Menus::addExports(QMenu *menu) {
       [this] { return selection.position().step > StepId(0); });
   QAction *copy =
       add(menu, tr("Copy as &mlir-opt command"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
-        QApplication::clipboard()->setText(
-            qt(optCommand(session.facts(), selection.position().step)));
-        window.statusBar()->showMessage(tr("Copied the command that reproduces this step."), 3000);
+        const Result<std::string> command = optCommand(session.facts(), selection.position().step);
+        if (command)
+          QApplication::clipboard()->setText(qt(*command));
+        window.statusBar()->showMessage(command
+                                            ? tr("Copied the command that reproduces this step.")
+                                            : qt("Nothing was copied: " + command.error().message),
+                                        3000);
       });
   auto *steps = panels.get<StepsPanel>();
   steps->addAction(copy);

@@ -31,7 +31,7 @@ QString droppedFile(const QDropEvent *event) {
 
 MainWindow::MainWindow(std::vector<Preset> presets)
     : theSession(std::move(presets)), theSelection(theSession),
-      theDocument(theSession, theSelection), exporter(theSession, this),
+      theDocument(theSession, theSelection), exporter(theSession, theDocument, this),
       thePanels(*this, theSession, theSelection),
       menus(*this, theSession, theSelection, theDocument, exporter, thePanels), banner(new Banner),
       pages(new QStackedWidget) {

@@ -4,22 +4,20 @@
 
 namespace bufscope {
 
-class Document::Revision : public QUndoCommand {
+class Document::Typing : public QUndoCommand {
 public:
-  /// Only what was typed has no `title`.
-  Revision(Document &document, const TextEdit &change, const QString &title,
-           std::optional<PipelineWish> wish = {})
-      : QUndoCommand(title), document(document), at(change.begin),
+  Typing(Document &document, const TextEdit &change)
+      : document(document), at(change.begin),
         removed(document.draft->bytes().substr(change.begin, change.end - change.begin)),
-        inserted(change.text), otherWish(std::move(wish)) {}
+        inserted(change.text) {}
 
-  void redo() override { exchange(removed, inserted); }
-  void undo() override { exchange(inserted, removed); }
-  int id() const override { return text().isEmpty() ? 0 : -1; }
+  void redo() override { document.splice({at, at + removed.size(), inserted}); }
+  void undo() override { document.splice({at, at + inserted.size(), removed}); }
+  int id() const override { return 0; }
 
   /// What is typed in one place on one line is undone at once, and so is what is deleted.
   bool mergeWith(const QUndoCommand *command) override {
-    const auto &next = static_cast<const Revision &>(*command);
+    const auto &next = static_cast<const Typing &>(*command);
     if (next.removed.empty() && next.at == at + inserted.size() && !inserted.empty() &&
         next.inserted.find('\n') == std::string::npos) {
       inserted += next.inserted;
@@ -34,22 +32,27 @@ public:
   }
 
 private:
-  void exchange(const std::string &old, const std::string &now) {
-    std::optional<PipelineWish> wish;
-    if (otherWish)
-      wish = std::exchange(*otherWish, document.session.options().wish);
-    document.splice({at, at + old.size(), now}, wish, text().isEmpty());
-  }
-
   Document &document;
   std::size_t at;
   std::string removed;
   std::string inserted;
-  /// The pipeline on the other side of this revision, if it changes that.
-  std::optional<PipelineWish> otherWish;
 };
 
-void Document::edit(const TextEdit &change) { edits.push(new Revision(*this, change, {})); }
+/// Holds the version on its other side whole, so that no text is copied, however large.
+class Document::Replacement : public QUndoCommand {
+public:
+  Replacement(Document &document, const QString &title, Version other)
+      : QUndoCommand(title), document(document), other(std::move(other)) {}
+
+  void redo() override { document.swapWith(other); }
+  void undo() override { document.swapWith(other); }
+
+private:
+  Document &document;
+  Version other;
+};
+
+void Document::edit(const TextEdit &change) { edits.push(new Typing(*this, change)); }
 
 void Document::apply(const Fix &fix) {
   std::optional<PipelineWish> wish;
@@ -59,25 +62,32 @@ void Document::apply(const Fix &fix) {
     if (!fix.recordsPipeline || wish->pipeline || !wish->preset.empty())
       wish->pipeline = fix.variant.pipeline;
   }
-  replaceText(*fix.variant.source, tr("fix"), std::move(wish));
+  replace(tr("fix"), {fix.variant.source, std::move(wish)});
 }
 
-void Document::replaceText(const Source &source, const QString &title,
-                           std::optional<PipelineWish> wish) {
-  std::string_view old = draft->bytes();
-  std::string_view now = source.bytes();
-  const std::size_t same = std::ranges::mismatch(old, now).in1 - old.begin();
-  old.remove_prefix(same);
-  now.remove_prefix(same);
-  const std::size_t tail =
-      std::mismatch(old.rbegin(), old.rend(), now.rbegin(), now.rend()).first - old.rbegin();
-  const TextEdit change{same, same + old.size() - tail,
-                        std::string(now.substr(0, now.size() - tail))};
-  edits.push(new Revision(*this, change, title, std::move(wish)));
+void Document::replace(const QString &title, Version version) {
+  edits.push(new Replacement(*this, title, std::move(version)));
 }
 
-void Document::splice(const TextEdit &change, const std::optional<PipelineWish> &wish,
-                      bool isTyped) {
+void Document::swapWith(Version &other) {
+  std::swap(draft, other.text);
+  if (draft->path() != other.text->path())
+    draft = draft->movedTo(other.text->path());
+  RunOptions options = session.options();
+  if (other.wish)
+    std::swap(options.wish, *other.wish);
+  if (other.notebook) {
+    std::swap(noted, *other.notebook);
+    Q_EMIT notesReplaced();
+    Q_EMIT notesChanged();
+  }
+  // The caret goes to the first difference, if that is soon found.
+  const std::string_view head = draft->bytes().substr(0, std::size_t{1} << 23U);
+  Q_EMIT edited(std::ranges::mismatch(head, other.text->bytes()).in1 - head.begin());
+  start(draft, options);
+}
+
+void Document::splice(const TextEdit &change) {
   const Result<Shared<Source>> next = draft->edited(
       std::string(draft->bytes()).replace(change.begin, change.end - change.begin, change.text));
   if (!next) {
@@ -89,10 +99,8 @@ void Document::splice(const TextEdit &change, const std::optional<PipelineWish> 
     return Q_EMIT failed(QString::fromStdString(next.error().message));
   }
   draft = *next;
-  Q_EMIT edited(change.begin + (isTyped ? change.text.size() : 0));
-  RunOptions options = session.options();
-  options.wish = wish.value_or(options.wish);
-  isTyped ? pause.start() : start(draft, options);
+  Q_EMIT edited(change.begin + change.text.size());
+  pause.start();
 }
 
 } // namespace bufscope

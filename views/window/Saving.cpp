@@ -11,7 +11,10 @@ Notebook Document::notebook() const {
 }
 
 bool Document::hasUnsavedNotes() const {
-  return noted.bookmarks != lastSaved.bookmarks || noted.notes != lastSaved.notes;
+  const PipelineWish &wish = session.options().wish;
+  return noted.bookmarks != lastSaved.bookmarks || noted.notes != lastSaved.notes ||
+         (isInvestigation() &&
+          (wish.pipeline != savedWish.pipeline || wish.preset != savedWish.preset));
 }
 
 void Document::setNotes(std::vector<Bookmark> bookmarks, std::string notes) {
@@ -23,6 +26,7 @@ void Document::setNotes(std::vector<Bookmark> bookmarks, std::string notes) {
 void Document::takeNotes(const std::optional<Notebook> &notebook) {
   cameWithNotes = notebook.has_value();
   noted = lastSaved = notebook.value_or(Notebook());
+  savedWish = session.options().wish;
   Q_EMIT notesReplaced();
   Q_EMIT notesChanged();
 }
@@ -53,16 +57,19 @@ void Document::write(const QString &path, bool withNotes, bool moves, Then then)
                                      moves ? QString() : written->path()));
         return stampOf(path);
       },
-      [=, this, written = draft, then = std::move(then)](const Result<Stamp> &outcome) {
+      [=, this, written = draft, file = fileCount, wish = session.options().wish,
+       then = std::move(then)](const Result<Stamp> &outcome) {
         if (!outcome)
           return Q_EMIT failed(QString::fromStdString(outcome.error().message));
+        if (file != fileCount)
+          return Q_EMIT saved(path);
         const bool isCurrent = written == draft;
         if (investigation)
           lastSaved = investigation->notebook;
         if (moves) {
+          savedWish = wish;
           if (path != draft->path())
-            if (const Result<Shared<Source>> moved = draft->edited(draft->bytes(), path))
-              start(draft = *moved, session.options());
+            start(draft = draft->movedTo(path), session.options());
           stamp = *outcome;
           cameWithNotes = withNotes;
           isCurrent ? edits.setClean() : edits.resetClean();

@@ -4,6 +4,7 @@
 #include "core/engine/external/Tool.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace bufscope {
 namespace {
@@ -16,6 +17,14 @@ constexpr std::size_t mostMessages = 50;
 
 std::string titleOf(const Dump &dump) {
   return dump.moment == Moment::Before ? "before " + dump.pass : dump.pass;
+}
+
+void addInnerNames(const Scope &scope, llvm::StringSet<> &names) {
+  for (const Scope::Part &part : scope.parts)
+    if (part.inner) {
+      names.insert(part.inner->symbol);
+      addInnerNames(*part.inner, names);
+    }
 }
 
 bool tellsOfCrash(StringRef line) {
@@ -58,7 +67,7 @@ bool Indexer::onDump(Dump dump) {
     return !journal.isStopped();
   }
   const std::optional<ScopePath> path =
-      dump.scope->op.isFunction() && !dump.depth ? std::nullopt : root->locate(*dump.scope);
+      dump.scope->op.isFunction() && !dump.depth ? std::nullopt : root->locate(*dump.scope).path;
   const bool isTop =
       dump.depth ? dump.depth == 0 : (path ? path->empty() : dump.scope->op.name == "module");
   if (isTop) {
@@ -94,13 +103,25 @@ void Indexer::start(Dump dump) {
                 states.add(root), root->totals);
 }
 
-ScopePtr Indexer::apply(const Dump &dump) {
-  const std::optional<ScopePath> path =
-      dump.depth == 0 && !dump.scope->op.isFunction() ? ScopePath() : root->locate(*dump.scope);
-  const ScopePtr old = path ? ScopePtr(root, &root->at(*path)) : nullptr;
-  if (!old || old->hash != dump.scope->hash)
+void Indexer::apply(const Dump &dump) {
+  const auto [path, isGuess] =
+      dump.depth == 0 && !dump.scope->op.isFunction() ? Scope::Match{ScopePath()} : locate(dump);
+  if (isGuess)
+    messages.push_back({Severity::Warning,
+                        "several functions are called @" + dump.scope->symbol.str() +
+                            ", so this dump was placed by order and size; "
+                            "--mlir-print-ir-module-scope leaves no doubt",
+                        {dump.line, 1}});
+  if (!path || root->at(*path).hash != dump.scope->hash)
     root = root->with(path, dump.scope);
-  return old;
+}
+
+Scope::Match Indexer::locate(const Dump &dump) {
+  std::set<ScopePath> &ofPass = taken[titleOf(dump)];
+  Scope::Match match = root->locate(*dump.scope, ofPass);
+  if (match.path)
+    ofPass.insert(*match.path);
+  return match;
 }
 
 void Indexer::begin(const Dump &dump) {
@@ -126,14 +147,21 @@ void Indexer::recordWaiting() {
   std::vector<const Dump *> functions;
   llvm::MapVector<const Scope *, std::vector<const Dump *>> nested;
   const ScopePtr before = root;
+  llvm::StringSet<> innerNames;
+  for (const Scope::Part &part : root->parts)
+    if (part.inner && !waiting.empty())
+      addInnerNames(*part.inner, innerNames);
+  taken.clear();
   for (const Dump &dump : waiting) {
-    const std::optional<ScopePath> path = root->locate(*dump.scope);
+    const bool isPlain = dump.scope->op.isFunction() && !innerNames.contains(dump.scope->symbol);
+    const std::optional<ScopePath> path = isPlain ? std::nullopt : locate(dump).path;
     if (dump.scope->op.isFunction() && (!path || path->size() == 1))
       functions.push_back(&dump);
     else
       nested[path && !path->empty() ? &before->at({path->front()}) : dump.scope.get()].push_back(
           &dump);
   }
+  taken.clear();
   for (const auto &[scope, dumps] : nested) {
     begin(
         {.pass = scope->op.name.str() + (scope->symbol.empty() ? "" : " @" + scope->symbol.str())});
@@ -160,8 +188,11 @@ void Indexer::recordFunctions(const std::vector<const Dump *> &dumps) {
   }
   for (const std::vector<const Dump *> &pass : passes) {
     std::vector<Step> shares;
-    for (const Dump *dump : pass) {
-      const ScopePtr old = apply(*dump);
+    std::vector<ScopePtr> replaced;
+    std::ranges::transform(pass, std::back_inserter(replaced), &Dump::scope);
+    if (const ScopePtr next = root->withFunctions(replaced); next->hash != root->hash)
+      root = next;
+    for (const auto [dump, old] : llvm::zip(pass, replaced)) {
       shares.push_back({.function = dump->scope->symbol.str(),
                         .changed = !old || old->hash != dump->scope->hash,
                         .totalsBefore = old ? old->totals : Totals(),

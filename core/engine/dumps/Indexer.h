@@ -26,8 +26,8 @@ private:
   };
 
   void start(Dump dump);
-  /// Returns what the dump took the place of, or null.
-  ScopePtr apply(const Dump &dump);
+  void apply(const Dump &dump);
+  Scope::Match locate(const Dump &dump);
   void begin(const Dump &dump);
   void publishState();
   void recordAlone(const Dump &dump);
@@ -45,6 +45,8 @@ private:
   /// Passes run on several functions at once, so these are put in order before they become steps.
   std::vector<Dump> waiting;
   std::size_t waitingBytes = 0;
+  /// For each pass, the ops of which those have a dump.
+  std::map<std::string, std::set<ScopePath>> taken;
   std::vector<Diagnostic> messages;
   std::optional<Fault> fault;
   /// The pass of a "before" dump that no other dump has followed.

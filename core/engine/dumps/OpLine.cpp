@@ -41,6 +41,28 @@ StringRef takeLine(StringRef &text) {
   return line.rtrim("\r ");
 }
 
+AroundLocation::AroundLocation(StringRef code) : before(code) {
+  constexpr StringRef opening = " loc(";
+  int depth = 0;
+  bool isInString = false;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (isInString || code[at] == '"') {
+      isInString = isInString != (code[at] == '"');
+      at += code[at] == '\\' ? 1 : 0;
+    } else if (depth == 0 && code.substr(at).starts_with(opening)) {
+      before = code.take_front(at);
+      at += opening.size() - 1;
+      depth = 1;
+    } else if (depth > 0 && code[at] == '(') {
+      ++depth;
+    } else if (depth > 0 && code[at] == ')' && --depth == 0) {
+      location = code.slice(before.size() + opening.size(), at);
+      after = code.drop_front(at + 1);
+      return;
+    }
+  }
+}
+
 std::size_t nameLength(StringRef text) {
   return text
       .take_while(

@@ -35,6 +35,15 @@ llvm::StringRef takeLine(llvm::StringRef &text);
 inline std::size_t indentOfLine(llvm::StringRef line) {
   return line.size() - line.ltrim(' ').size();
 }
+/// Some code, split at its first `loc(...)` that is not in a string.
+struct AroundLocation {
+  explicit AroundLocation(llvm::StringRef code);
+
+  llvm::StringRef before;
+  /// What is between the brackets.
+  llvm::StringRef location;
+  llvm::StringRef after;
+};
 /// The length of the name at the start of `text`.
 std::size_t nameLength(llvm::StringRef text);
 

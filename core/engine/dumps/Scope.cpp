@@ -33,12 +33,9 @@ StringRef expanded(StringRef line, const Aliases *aliases, std::string &spare) {
 std::string withoutLocations(StringRef code) {
   std::string kept;
   while (!code.empty()) {
-    const auto [before, rest] = code.split(" loc(");
-    std::size_t end = 0;
-    for (int depth = 1; depth > 0 && end < rest.size(); ++end)
-      depth += rest[end] == '(' ? 1 : -static_cast<int>(rest[end] == ')');
-    kept += before;
-    code = rest.drop_front(end);
+    const AroundLocation split(code);
+    kept += split.before;
+    code = split.after;
   }
   return kept;
 }
@@ -53,6 +50,13 @@ void sumUp(Scope &scope) {
       scope.totals += part.inner->totals;
       scope.hash = llvm::hash_combine(scope.hash, part.inner->hash);
     }
+}
+
+/// After the last op inside, or else before the closing line.
+auto placeForMore(std::vector<Scope::Part> &parts) {
+  const auto last =
+      llvm::find_if(llvm::reverse(parts), [](const Scope::Part &part) { return part.inner; });
+  return last == parts.rend() ? parts.end() - 1 : last.base();
 }
 
 class Reader {
@@ -216,16 +220,20 @@ const Scope &Scope::at(const ScopePath &path) const {
   return *scope;
 }
 
-std::optional<ScopePath> Scope::locate(const Scope &dump) const {
+Scope::Match Scope::locate(const Scope &dump, const std::set<ScopePath> &taken) const {
   llvm::StringSet<> innerSymbols;
   for (const Part &part : dump.parts)
     if (part.inner)
       innerSymbols.insert(part.inner->symbol);
   std::optional<ScopePath> best;
   double bestLikeness = 0;
+  int namesakes = 0;
   ScopePath path;
   const std::function<void(const Scope &)> visit = [&](const Scope &scope) {
-    if (const double found = likeness(scope, dump, innerSymbols); found > bestLikeness) {
+    double found = likeness(scope, dump, innerSymbols);
+    namesakes += found > 0 ? 1 : 0;
+    found -= found > 0 && found < 2 && taken.contains(path) ? 0.5 : 0;
+    if (found > bestLikeness) {
       bestLikeness = found;
       best = path;
     }
@@ -237,7 +245,7 @@ std::optional<ScopePath> Scope::locate(const Scope &dump) const {
       }
   };
   visit(*this);
-  return best;
+  return {best, dump.op.isFunction() && namesakes > 1 && at(*best).hash != dump.hash};
 }
 
 ScopePtr Scope::with(const std::optional<ScopePath> &path, ScopePtr dump) const {
@@ -248,11 +256,29 @@ ScopePtr Scope::with(const std::optional<ScopePath> &path, ScopePtr dump) const 
     ScopePtr &inner = changed->parts[path->front()].inner;
     inner = inner->with(ScopePath(path->begin() + 1, path->end()), std::move(dump));
   } else {
-    const auto last =
-        llvm::find_if(llvm::reverse(changed->parts), [](const Part &part) { return part.inner; });
-    changed->parts.insert(last == changed->parts.rend() ? changed->parts.end() - 1 : last.base(),
-                          {.inner = std::move(dump)});
+    changed->parts.insert(placeForMore(changed->parts), {.inner = std::move(dump)});
   }
+  sumUp(*changed);
+  return changed;
+}
+
+ScopePtr Scope::withFunctions(std::vector<ScopePtr> &functions) const {
+  auto changed = std::make_shared<Scope>(*this);
+  llvm::StringMap<ScopePtr *> places;
+  for (Part &part : changed->parts)
+    if (part.inner && part.inner->op.isFunction())
+      places.try_emplace(part.inner->symbol, &part.inner);
+  std::vector<Part> added;
+  for (ScopePtr &function : functions) {
+    ScopePtr *place = places.lookup(function->symbol);
+    if (!place)
+      added.push_back({.inner = std::exchange(function, nullptr)});
+    else if ((*place)->hash != function->hash)
+      std::swap(*place, function);
+    else
+      function = *place;
+  }
+  changed->parts.insert(placeForMore(changed->parts), added.begin(), added.end());
   sumUp(*changed);
   return changed;
 }

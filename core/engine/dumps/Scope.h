@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <memory>
+#include <set>
 
 namespace bufscope {
 
@@ -42,10 +43,20 @@ struct Scope {
   std::size_t ownHash = 0;
 
   const Scope &at(const ScopePath &path) const;
-  /// Where the older self of `dump` is; none if there is none.
-  std::optional<ScopePath> locate(const Scope &dump) const;
+  struct Match {
+    /// None if there is no older self.
+    std::optional<ScopePath> path;
+    /// Several functions have its name, and it equals none of them.
+    bool isGuess = false;
+  };
+  /// Where the older self of `dump` is. Of ops with one name, those that the same pass has `taken`
+  /// already come last.
+  Match locate(const Scope &dump, const std::set<ScopePath> &taken = {}) const;
   /// With no `path`, `dump` is added.
   ScopePtr with(const std::optional<ScopePath> &path, ScopePtr dump) const;
+  /// Each of `functions` in the place of the one of its name directly inside, or added. Gives back
+  /// those that they replace, or null.
+  ScopePtr withFunctions(std::vector<ScopePtr> &functions) const;
 
   struct Text {
     std::string text;

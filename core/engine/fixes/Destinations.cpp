@@ -30,6 +30,23 @@ linalg::LinalgOp asElementwise(OpOperand &destination) {
              : nullptr;
 }
 
+/// Where the buffer of `tensor` comes from, if all ops on the way are in place.
+Value firstTensor(Value tensor) {
+  for (tensor = viewedTensor(tensor); destinationOf(tensor);)
+    tensor = viewedTensor(destinationOf(tensor)->get());
+  return tensor;
+}
+
+/// A `tensor.empty` in its place would move the data to the default memory space.
+bool hasMemorySpace(Value tensor) {
+  Operation *first = firstTensor(tensor).getDefiningOp();
+  if (auto alloc = dyn_cast_or_null<bufferization::AllocTensorOp>(first))
+    return alloc.getMemorySpace().has_value();
+  auto cast = dyn_cast_or_null<bufferization::ToTensorOp>(first);
+  const auto buffer = cast ? dyn_cast<BaseMemRefType>(cast.getBuffer().getType()) : nullptr;
+  return buffer && buffer.getMemorySpace();
+}
+
 /// Whether `value` will be in a buffer that the function allocates and may write.
 bool hasOwnBuffer(Value value) {
   while (Operation *op = value.getDefiningOp()) {
@@ -87,13 +104,21 @@ OpOperand *destinationOf(Value result) {
              : nullptr;
 }
 
+bool fillsGivenBuffer(OpOperand &destination) {
+  auto cast = firstTensor(destination.get()).getDefiningOp<bufferization::ToTensorOp>();
+  return cast && cast.getWritable();
+}
+
 bool overwrites(OpOperand &destination) {
   linalg::LinalgOp op = asElementwise(destination);
   return op && !op.payloadUsesValueFromOperand(&destination);
 }
 
 Value deadInputFor(OpOperand &destination) {
-  if (!overwrites(destination))
+  const auto argument = dyn_cast<BlockArgument>(firstTensor(destination.get()));
+  const bool isCallers = argument && isFunction(argument.getOwner()->getParentOp());
+  if (!overwrites(destination) || isCallers || fillsGivenBuffer(destination) ||
+      hasMemorySpace(destination.get()))
     return {};
   auto op = cast<linalg::LinalgOp>(destination.getOwner());
   if (op.getNumDpsInits() != 1 || !op.getMatchingIndexingMap(&destination).isIdentity())
@@ -109,7 +134,7 @@ Value deadInputFor(OpOperand &destination) {
     if (root == destination.get())
       return {};
     if (input.getType() == destination.get().getType() && isInStep && isDeadAfter(input, op) &&
-        hasOwnBuffer(input))
+        hasOwnBuffer(input) && !hasMemorySpace(input))
       return input;
   }
   return {};
@@ -166,7 +191,8 @@ std::optional<Edits> Destinations::finish(const Prelude &prelude, OpOperand &ope
 
 std::optional<Edits> Destinations::fresh(OpOperand &destination) {
   const Value old = destination.get();
-  if (!asElementwise(destination) || (old.getDefiningOp<tensor::EmptyOp>() && old.hasOneUse()))
+  if (!asElementwise(destination) || hasMemorySpace(old) ||
+      (old.getDefiningOp<tensor::EmptyOp>() && old.hasOneUse()))
     return std::nullopt;
   if (!overwrites(destination))
     return passAsInput(destination);
@@ -230,7 +256,7 @@ std::optional<Edits> Destinations::filled(OpOperand &destination) {
 
 std::optional<Edits> Destinations::unshared(OpOperand &destination) {
   Value old = destination.get();
-  if (overwrites(destination) ||
+  if (overwrites(destination) || hasMemorySpace(old) ||
       !isa_and_nonnull<linalg::FillOp, linalg::BroadcastOp>(old.getDefiningOp()) ||
       (old.hasOneUse() && old.getParentBlock() == destination.getOwner()->getBlock()))
     return std::nullopt;

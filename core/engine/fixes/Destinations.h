@@ -9,6 +9,8 @@ namespace bufscope {
 mlir::Value viewedTensor(mlir::Value tensor);
 /// The destination that `result` is computed in, or null.
 mlir::OpOperand *destinationOf(mlir::Value result);
+/// Whether it stands for a `memref` that may be written, where someone may look for the result.
+bool fillsGivenBuffer(mlir::OpOperand &destination);
 /// Whether the op sets every element of this destination, and reads none.
 bool overwrites(mlir::OpOperand &destination);
 /// An input of an element-wise op that nothing needs afterwards, and that can hold its result.

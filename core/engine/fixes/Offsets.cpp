@@ -1,5 +1,6 @@
 #include "core/engine/fixes/Offsets.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
 #include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/SCF/IR/SCF.h>
@@ -166,22 +167,28 @@ struct Band {
 
   /// Whether `value` is `start` outside the band.
   bool holdsChanges(Value value, Value start) const {
-    while (value != start) {
-      const auto result = dyn_cast<OpResult>(value);
+    llvm::SetVector<Value> sources;
+    sources.insert(value);
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      if (sources[index] == start)
+        continue;
+      const auto result = dyn_cast<OpResult>(sources[index]);
       if (!result)
         return false;
       Operation *op = result.getOwner();
       const unsigned slot = result.getResultNumber();
-      if (auto branch = dyn_cast<scf::IfOp>(op))
-        return holdsChanges(branch.thenYield().getOperand(slot), start) &&
-               holdsChanges(branch.elseYield().getOperand(slot), start);
-      if (isa<tensor::InsertOp, tensor::InsertSliceOp>(op) && holds(op))
-        value = op->getOperand(1);
-      else if (auto inner = dyn_cast<LoopLikeOpInterface>(op);
-               isa<scf::ForOp, scf::ForallOp>(op) && holdsWritesTo(inner.getRegionIterArgs()[slot]))
-        value = inner.getInits()[slot];
-      else
+      if (auto branch = dyn_cast<scf::IfOp>(op)) {
+        sources.insert(branch.thenYield().getOperand(slot));
+        sources.insert(branch.elseYield().getOperand(slot));
+      } else if (isa<tensor::InsertOp, tensor::InsertSliceOp>(op) && holds(op)) {
+        sources.insert(op->getOperand(1));
+      } else if (auto inner = dyn_cast<LoopLikeOpInterface>(op);
+                 isa<scf::ForOp, scf::ForallOp>(op) &&
+                 holdsWritesTo(inner.getRegionIterArgs()[slot])) {
+        sources.insert(inner.getInits()[slot]);
+      } else {
         return false;
+      }
     }
     return true;
   }

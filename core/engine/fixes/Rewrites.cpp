@@ -73,6 +73,8 @@ public:
   Rewrites found;
 
 private:
+  enum class Now : bool { InPlace, OutOfPlace };
+
   /// The op of the input that `ref` descends from; null if there is none.
   Operation *origin(const Ref &ref) const {
     const auto op = byPlace.find(ref.pos);
@@ -114,8 +116,8 @@ private:
     sliceOwnArguments(origin(facts.op));
     // Two writes can be after one buffer, and either may be the one to go elsewhere.
     Operation *write = origin(facts.write);
-    redirectWrites(origin(facts.op));
-    redirectWrites(write);
+    redirectWrites(origin(facts.op), Now::OutOfPlace);
+    redirectWrites(write, Now::InPlace);
     Operation *callee = origin(facts.externalCallee);
     if (callee && write)
       for (OpOperand &operand : write->getOpOperands())
@@ -137,7 +139,7 @@ private:
     // Elimination can put a tensor.empty, and only that, in the place of the destination.
     const auto chain = destinationChain(anchor->source->get());
     const auto *start = llvm::find_if(chain, [](OpOperand *link) { return overwrites(*link); });
-    if (!chain.empty())
+    if (!chain.empty() && (facts.outOfPlace || !fillsGivenBuffer(*chain.back())))
       giveFresh(start == chain.end() ? *chain.back() : **start);
   }
 
@@ -177,11 +179,11 @@ private:
         [&](Destinations &edit) { return edit.fresh(operand); });
   }
 
-  void redirectWrites(Operation *op) {
+  void redirectWrites(Operation *op, Now now) {
     if (!op)
       return;
     for (OpOperand &operand : op->getOpOperands()) {
-      if (!aliases.writes(operand))
+      if (!aliases.writes(operand) || (now == Now::InPlace && fillsGivenBuffer(operand)))
         continue;
       const Ref old = input.ref(operand.get());
       add(FillConstant, operand, old, [&](Destinations &edit) { return edit.filled(operand); });
@@ -217,7 +219,7 @@ private:
   }
 
   void sliceOwnArguments(Operation *loop) {
-    if (!llvm::isa_and_nonnull<mlir::LoopLikeOpInterface>(loop))
+    if (!llvm::isa_and_nonnull<mlir::LoopLikeOpInterface>(loop) || !loops.insert(loop).second)
       return;
     for (const Value outer : llvm::make_filter_range(loop->getOperands(), isTensor))
       for (OpOperand &use : outer.getUses())
@@ -275,6 +277,7 @@ private:
   std::map<RewriteKind, Destinations> editors;
   std::set<std::pair<RewriteKind, OpOperand *>> tried;
   std::set<std::pair<Operation *, Operation *>> moved;
+  std::set<Operation *> loops;
   std::set<std::tuple<RewriteKind, std::size_t, std::size_t, std::string>> made;
 };
 

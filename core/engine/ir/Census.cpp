@@ -107,6 +107,14 @@ Allocations listAllocations(const State &state) {
                             .bytes = buffer->bytes(sizer),
                             .trips = tripsAround(op),
                             .madeBy = keyOf(op).madeBy});
+    if (const auto type = llvm::dyn_cast<mlir::MemRefType>(buffer->target.getType());
+        type && !result.items.back().bytes) {
+      Bytes least = sizer.elementBytes(type.getElementType());
+      for (const std::int64_t extent : type.getShape())
+        least = times(least, mlir::ShapedType::isDynamic(extent) ? 1 : extent);
+      result.items.back().leastBytes = least;
+      result.items.back().dynamicExtents = static_cast<int>(type.getNumDynamicDims());
+    }
   }
   return result;
 }

@@ -101,6 +101,22 @@ void describeOps(const State &state, const RawText &raw, Listing &listing) {
   }
 }
 
+/// Goes by the attributes, which ops of another compiler have too.
+void describeFunctions(const State &state, Listing &listing) {
+  llvm::StringSet<> callees;
+  for (Operation *op : state.allOps())
+    if (op->getName().getStringRef().ends_with(".call"))
+      if (const auto callee = op->getAttrOfType<mlir::SymbolRefAttr>("callee"))
+        callees.insert(callee.getLeafReference());
+  for (const OpId id : listing.ops.ids())
+    if (OpInfo &info = listing.ops[id]; info.function == id) {
+      const auto visibility =
+          state[id]->getAttrOfType<mlir::StringAttr>(mlir::SymbolTable::getVisibilityAttrName());
+      info.isPrivate = visibility && visibility == "private";
+      info.isCalled = callees.contains(symbolName(state[id]));
+    }
+}
+
 /// Groups the buffers that may be views of one another.
 llvm::IntEqClasses viewClasses(const State &state) {
   llvm::IntEqClasses classes(state.allValues().size());
@@ -254,6 +270,7 @@ Listing printListing(const State &state, const ListingQuery &query) {
 Listing makeListing(const State &state, const RawText &raw) {
   Listing listing{.state = state.id()};
   describeOps(state, raw, listing);
+  describeFunctions(state, listing);
   describeValues(state, listing);
   Renamer(raw, listing).run();
   return listing;

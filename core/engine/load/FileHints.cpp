@@ -55,6 +55,24 @@ std::string expandDefines(std::string command, StringRef before) {
   return command;
 }
 
+/// A shell needs no spaces around `|` and `;`.
+std::string withOperatorsApart(StringRef command) {
+  std::string spaced;
+  char quote = 0;
+  for (const char letter : command) {
+    if ((letter == '"' || letter == '\'') && (quote == 0 || quote == letter))
+      quote = quote == 0 ? letter : '\0';
+    const bool isOperator = quote == 0 && (letter == '|' || letter == ';');
+    spaced += isOperator ? std::string{' ', letter, ' '} : std::string(1, letter);
+  }
+  return spaced;
+}
+
+/// Such as `iree-opt` or `mlir-opt-22`.
+bool isOptTool(StringRef program) {
+  return program.rtrim("0123456789").rtrim('-').ends_with("-opt");
+}
+
 /// Flags of `mlir-opt` that choose no pass.
 bool isDriverFlag(StringRef flag) {
   return flag.starts_with("mlir-") || flag.starts_with("verify-") || flag.starts_with("debug") ||
@@ -79,7 +97,7 @@ FileHints FileHints::read(StringRef file, StringRef chunk) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(command, saver, words);
+  llvm::cl::TokenizeGNUCommandLine(withOperatorsApart(command), saver, words);
   hints.runCommand.assign(words.begin(), words.end());
   return hints;
 }
@@ -93,16 +111,25 @@ Result<Pipeline> FileHints::runPipeline(bool mustBeKnown) const {
   Pipeline pipeline;
   bool atProgram = true;
   bool inOpt = false;
+  bool isPiped = true;
+  std::size_t earlierStages = 0;
   for (auto at = runCommand.begin(); at != runCommand.end(); ++at) {
     const StringRef word = *at;
     if (word == "|" || word == "&&" || word == ";") {
+      isPiped = word == "|";
+      earlierStages = pipeline.stages.size();
       atProgram = true;
       continue;
     }
     if (atProgram) {
-      inOpt = word.ends_with("-opt");
+      inOpt = isOptTool(word);
       atProgram = word == "not";
       continue;
+    }
+    // A later command that reads the file itself starts anew.
+    if (inOpt && !isPiped && word == "%s" && earlierStages > 0) {
+      pipeline.stages.resize(earlierStages);
+      break;
     }
     if (!inOpt || !word.starts_with("-") || word == "-")
       continue;

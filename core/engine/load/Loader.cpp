@@ -141,6 +141,21 @@ std::unique_ptr<mlir::MLIRContext> makeContext() {
   return context;
 }
 
+std::string reproducerPipeline(StringRef text, mlir::MLIRContext &context) {
+  const StringRef resources = text.substr(text.rfind("\n{-#"));
+  const std::string entry = resources.split("mlir_reproducer:")
+                                .second.split("pipeline:")
+                                .second.ltrim()
+                                .split('\n')
+                                .first.str();
+  std::size_t length = 0;
+  const auto pipeline = entry.starts_with('"')
+                            ? llvm::dyn_cast_or_null<mlir::StringAttr>(
+                                  mlir::parseAttribute(entry, &context, {}, &length))
+                            : nullptr;
+  return pipeline ? pipeline.str() : "";
+}
+
 Loaded load(mlir::MLIRContext &context, llvm::MemoryBufferRef file, const Input &input,
             SourceTable &source) {
   Loaded loaded;

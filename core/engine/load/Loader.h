@@ -26,4 +26,7 @@ struct Loaded {
 Loaded load(mlir::MLIRContext &context, llvm::MemoryBufferRef file, const Input &input,
             SourceTable &source);
 
+/// The same as `Loaded::embeddedPipeline`, for text that only another compiler can parse.
+std::string reproducerPipeline(llvm::StringRef text, mlir::MLIRContext &context);
+
 } // namespace bufscope

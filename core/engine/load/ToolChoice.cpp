@@ -16,10 +16,35 @@ const Preset *ireePreset(const OpenRequest &request, StringRef name) {
   return found != request.presets.end() && found->usesIree ? &*found : nullptr;
 }
 
+bool isKnown(const Stage &stage) {
+  return mlir::PassInfo::lookup(stage.name) || mlir::PassPipelineInfo::lookup(stage.name);
+}
+
+/// The pass that a `transform.apply_registered_pass` runs.
+Stage stageOf(mlir::Operation *apply) {
+  auto spelled = [](mlir::Attribute value) {
+    if (const auto text = llvm::dyn_cast<mlir::StringAttr>(value))
+      return text.str();
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    value.print(stream, /*elideType=*/true);
+    return text;
+  };
+  Stage stage;
+  if (const mlir::Attribute name = apply->getAttr("pass_name"))
+    stage.name = spelled(name);
+  const mlir::Attribute options = apply->getAttr("options");
+  if (const auto entries = llvm::dyn_cast_or_null<mlir::DictionaryAttr>(options))
+    for (const mlir::NamedAttribute entry : entries)
+      stage.options += (stage.options.empty() ? "" : " ") + entry.getName().str() + "=" +
+                       spelled(entry.getValue());
+  else if (options)
+    stage.options = spelled(options);
+  return stage;
+}
+
 /// What a pass of another compiler does with a string is unknown: it may be a path or a command.
 Result<Done> checkStage(const Stage &stage) {
-  const bool isKnown =
-      mlir::PassInfo::lookup(stage.name) || mlir::PassPipelineInfo::lookup(stage.name);
   auto isPlain = [](StringRef option) {
     const StringRef value = option.split('=').second;
     return value == "true" || value == "false" || llvm::all_of(value, llvm::isDigit);
@@ -28,8 +53,9 @@ Result<Done> checkStage(const Stage &stage) {
   const bool nestsPasses = StringRef(stage.options).contains("pipeline");
   if (text.find("snapshot-op-locations") != std::string::npos ||
       text.find("gpu-module-to-binary") != std::string::npos ||
+      text.find("transform-preload-library") != std::string::npos ||
       stage.name.starts_with("gpu-lower-to") ||
-      ((!isKnown || nestsPasses) && !llvm::all_of(llvm::split(stage.options, ' '), isPlain)))
+      ((!isKnown(stage) || nestsPasses) && !llvm::all_of(llvm::split(stage.options, ' '), isPlain)))
     return Error{"'" + text +
                  "' could write files or start programs, which a file may not ask for; give the "
                  "pipeline yourself to allow it"};
@@ -45,13 +71,30 @@ Result<Done> checkForFile(const Pipeline &pipeline) {
   return Done{};
 }
 
+Result<Done> checkScripts(mlir::Operation *input, const Pipeline &pipeline) {
+  const bool mayRunScripts = llvm::any_of(pipeline.stages, [](const Stage &stage) {
+    return stage.enabled &&
+           (!isKnown(stage) || stage.text().find("transform") != std::string::npos);
+  });
+  Result<Done> verdict = Done{};
+  if (mayRunScripts)
+    input->walk([&](mlir::Operation *op) {
+      if (op->getName().getStringRef() == "transform.apply_registered_pass" &&
+          !checkStage(stageOf(op)))
+        verdict =
+            Error{"the file's transform script runs '" + stageOf(op).text() +
+                  "', which could write files or start programs; a file may not ask for that"};
+    });
+  return verdict;
+}
+
 bool asksForTool(const OpenRequest &request, const FileHints &hints) {
   return !request.tools.own.empty() ||
          ireePreset(request, request.wish.preset.empty() ? hints.preset : request.wish.preset);
 }
 
 Result<PipelineChosen> chooseTool(const OpenRequest &request, const FileHints &hints,
-                                  StringRef text) {
+                                  StringRef text, const std::string &embeddedPipeline) {
   const std::string &own = request.tools.own;
   const bool isIree = own.empty() || isIreeTool(own);
   const Preset *named =
@@ -72,6 +115,7 @@ Result<PipelineChosen> chooseTool(const OpenRequest &request, const FileHints &h
                                            [&](StringRef dialect) {
                                              return text.contains((" " + dialect + ".").str());
                                            },
+                                       .embeddedPipeline = embeddedPipeline,
                                        .fallback = isIree ? defaultIreePreset : defaultPreset,
                                        .knowsAllPasses = false}));
   if (request.wish.everyPass && !request.wish.pipeline && chosen.pipeline.has(wholeIreeCompile))
