@@ -1,7 +1,5 @@
 #include "app/executor/Lowering.h"
 
-#include "core/engine/ir/Numbering.h"
-
 #include <llvm/Support/xxhash.h>
 #include <mlir/Dialect/Arith/Utils/Utils.h>
 #include <mlir/Dialect/Func/IR/FuncOps.h>
@@ -16,8 +14,6 @@ namespace bufscope {
 namespace {
 
 using namespace mlir;
-
-constexpr StringRef idFile = "bufscope-op";
 
 Result<Parameter> parameterOf(Type type) {
   const std::optional<Element> element = elementOf(getElementTypeOrSelf(type));
@@ -43,11 +39,6 @@ Result<Parameter> parameterOf(Type type) {
 } // namespace
 
 static_assert(dynamic == ShapedType::kDynamic);
-
-OpId opOf(Location location) {
-  const auto place = location->findInstanceOf<FileLineColLoc>();
-  return place && place.getFilename() == idFile ? OpId(place.getLine()) : OpId();
-}
 
 std::optional<Element> elementOf(Type type) { return elementNamed(typeText(type)); }
 
@@ -105,9 +96,11 @@ Lowering::Lowering(MLIRContext &context, const Job &job, Outcome &outcome)
     fail("the IR of this step cannot be read back: " + complaint);
     return;
   }
+  if (!job.bytecodePath.empty())
+    return;
   const Numbering ir(*root);
   for (const OpId id : ir.allOps().ids())
-    ir[id]->setLoc(FileLineColLoc::get(&context, idFile, id.index(), 0));
+    ir[id]->setLoc(locationFor(id, context));
 }
 
 bool Lowering::has(StringRef prefix) const {

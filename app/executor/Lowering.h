@@ -1,6 +1,7 @@
 // One module on its way from the user's IR to the LLVM dialect, and the stages of that way.
 #pragma once
 
+#include "core/engine/ir/Program.h"
 #include "core/runtime/Job.h"
 
 #include <mlir/IR/Builders.h>
@@ -43,8 +44,6 @@ private:
   std::uint64_t lastText = 0;
 };
 
-/// The op of the job's IR that a location descends from.
-OpId opOf(mlir::Location location);
 std::optional<Element> elementOf(mlir::Type type);
 /// None if the layout is not strided.
 std::optional<Strided> layoutOf(mlir::MemRefType type);

@@ -9,9 +9,9 @@
 #include "core/engine/inplace/Analyzer.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
+#include "core/engine/ir/Program.h"
 #include "core/engine/load/Registry.h"
 #include "core/engine/memory/Lifetimes.h"
-#include "core/engine/pipeline/Packing.h"
 #include "core/engine/reduce/Cuts.h"
 
 namespace bufscope {
@@ -60,8 +60,8 @@ Result<Listing> Answers::find(const ListingQuery &query) const {
 }
 
 Result<BytecodeQuery::Answer> Answers::find(const BytecodeQuery &query) const {
-  const SharedOp root = history.ir(query.state);
-  BUFSCOPE_TRY(written, root ? writeState(root->get(), query.path) : unavailableState());
+  BUFSCOPE_TRY(state, history.state(query.state));
+  BUFSCOPE_TRY(written, writeProgram(*state, query.entry, query.path));
   return BytecodeQuery::Answer();
 }
 

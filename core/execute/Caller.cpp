@@ -39,7 +39,7 @@ Result<Done> attachIr(const Facts &facts, StateId state, Job &job) {
   BUFSCOPE_TRY(file, MemoryFile::holding());
   job.bytecode = file;
   job.bytecodePath = file.path();
-  BUFSCOPE_TRY(written, facts.get(BytecodeQuery{state, file.path(),
+  BUFSCOPE_TRY(written, facts.get(BytecodeQuery{state, job.entry.name, file.path(),
                                                 QUuid::createUuid().toString().toStdString()}));
   return Done{};
 }
@@ -72,23 +72,26 @@ Result<std::string> chooseEntry(const std::vector<Signature> &functions) {
 
 } // namespace
 
-Result<std::vector<Signature>> Caller::functionsIn(StateId state) const {
-  if (!described.contains(state)) {
-    BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state}));
-    const Outcome outcome =
-        perform({.ir = facts.run().tool && onlyIreeReads(*listing) ? signaturesOf(*listing)
-                                                                   : listing->lines.text()});
-    if (outcome.status != Status::Ok)
-      return Error{"the functions of this step cannot be read: " + outcome.error};
-    described[state] = outcome.functions;
-  }
-  return described[state];
+Result<Shared<std::vector<Signature>>> Caller::functionsIn(StateId state) const {
+  BUFSCOPE_TRY(listing, facts.get(ListingQuery{.state = state}));
+  std::unique_lock lock(described->mutex);
+  if (const auto known = described->functions.find(listing); known != described->functions.end())
+    return known->second;
+  lock.unlock();
+  Outcome outcome =
+      perform({.ir = facts.run().tool && onlyIreeReads(*listing) ? signaturesOf(*listing)
+                                                                 : listing->lines.text()});
+  if (outcome.status != Status::Ok)
+    return Error{"the functions of this step cannot be read: " + outcome.error};
+  lock.lock();
+  return described->functions[listing] =
+             std::make_shared<const std::vector<Signature>>(std::move(outcome.functions));
 }
 
 Result<Signature> Caller::signatureIn(StateId state) const {
   BUFSCOPE_TRY(functions, functionsIn(state));
-  const auto found = std::ranges::find(functions, original.name, &Signature::name);
-  if (found == functions.end())
+  const auto found = std::ranges::find(*functions, original.name, &Signature::name);
+  if (found == functions->end())
     return Error{"there is no function @" + original.name + " with a body at this step"};
   if (found->isLowered)
     for (const StateId earlier : {facts.step(facts.run().findingsStep()).after, StateId(0)})
@@ -100,10 +103,12 @@ Result<Signature> Caller::signatureIn(StateId state) const {
 }
 
 Result<Caller> Caller::make(const Facts &facts, StateId state, const std::string &entry,
-                            const InputRequest &inputs, const Limits &limits) {
+                            const InputRequest &inputs, const Limits &limits,
+                            std::shared_ptr<Described> described) {
   Caller caller(facts, limits);
+  caller.described = std::move(described);
   BUFSCOPE_TRY(written, caller.functionsIn(StateId(0)));
-  BUFSCOPE_TRY(name, entry.empty() ? chooseEntry(written)
+  BUFSCOPE_TRY(name, entry.empty() ? chooseEntry(*written)
                                    : Result(entry.substr(entry.starts_with('@') ? 1 : 0)));
   caller.original.name = name;
   BUFSCOPE_TRY(now, caller.signatureIn(state));
@@ -132,7 +137,7 @@ Result<Done> Caller::sizeOutParameters(Signature &signature, const InputRequest 
   };
   if (std::ranges::none_of(outs, isOpen))
     return Done{};
-  BUFSCOPE_TRY(first, make(facts, StateId(0), original.name, inputs, limits));
+  BUFSCOPE_TRY(first, make(facts, StateId(0), original.name, inputs, limits, described));
   BUFSCOPE_TRY(job, first.jobFor(StateId(0)));
   job.finish = Finish::Reference;
   job.tracing = Tracing::Off;
@@ -179,11 +184,15 @@ Result<Job> Caller::jobFor(StateId state) const {
                    .heapLimit = limits.memoryBytes}};
   job.call.inputs.resize(count);
   BUFSCOPE_TRY(attached, attachIr(facts, state, job));
-  std::map<OpKey, OpId> written;
-  for (const OpId op : input->ops.ids())
-    written[input->ops[op].source] = op;
+  std::vector<OpId> bySerial;
+  for (const OpId id : input->ops.ids())
+    if (const OpKey source = input->ops[id].source) {
+      bySerial.resize(std::max<std::size_t>(bySerial.size(), source.serial + 1));
+      bySerial[source.serial] = id;
+    }
   for (const OpInfo &op : listing->ops)
-    job.origins.add(op.source ? written[op.source] : OpId());
+    job.origins.add(op.source && op.source.serial < bySerial.size() ? bySerial[op.source.serial]
+                                                                    : OpId());
   return job;
 }
 

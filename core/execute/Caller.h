@@ -5,13 +5,22 @@
 #include "core/execute/Inputs.h"
 #include "core/session/Facts.h"
 
+#include <mutex>
+
 namespace bufscope {
+
+/// The signatures in the listings that have been read so far. Threads may share it.
+struct Described {
+  std::mutex mutex;
+  std::map<Shared<Listing>, Shared<std::vector<Signature>>> functions;
+};
 
 class Caller {
 public:
   /// Chooses the function if `entry` is empty, and makes its inputs as it is in `state`.
   static Result<Caller> make(const Facts &facts, StateId state, const std::string &entry,
-                             const InputRequest &inputs, const Limits &limits);
+                             const InputRequest &inputs, const Limits &limits,
+                             std::shared_ptr<Described> described = std::make_shared<Described>());
 
   /// The function as the user wrote it, or as it is in the chosen state if a pass made it.
   const Signature &source() const { return original; }
@@ -27,10 +36,11 @@ public:
 
   Facts facts;
   Limits limits;
+  std::shared_ptr<Described> described;
 
 private:
   Caller(Facts facts, Limits limits) : facts(std::move(facts)), limits(std::move(limits)) {}
-  Result<std::vector<Signature>> functionsIn(StateId state) const;
+  Result<Shared<std::vector<Signature>>> functionsIn(StateId state) const;
   /// As it was before any lowering to LLVM.
   Result<Signature> signatureIn(StateId state) const;
   /// Gives dynamic ones the shapes of the results of the input's function.
@@ -42,7 +52,6 @@ private:
   std::vector<std::string> names;
   std::size_t firstOutParameter = 0;
   Inputs made;
-  mutable std::map<StateId, std::vector<Signature>> described;
 };
 
 } // namespace bufscope

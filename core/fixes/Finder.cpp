@@ -166,7 +166,7 @@ private:
     std::vector<Proof> proofs =
         prove(given.facts, runs, isLocal ? given.function : "",
               {.seconds = request.options.timeoutSeconds, .cancelled = sideRuns.cancelFlag()},
-              given.progress);
+              request.budgetSeconds, given.progress);
     report.executionSeconds += secondsOn(clock);
     return proofs;
   }

@@ -89,7 +89,8 @@ struct Yardstick {
     Caller own = caller;
     own.facts = facts;
     if (!own.jobFor(state)) {
-      BUFSCOPE_TRY(other, Caller::make(facts, state, caller.source().name, inputs, caller.limits));
+      BUFSCOPE_TRY(other, Caller::make(facts, state, caller.source().name, inputs, caller.limits,
+                                       caller.described));
       own = std::move(other);
     }
     BUFSCOPE_TRY(job, own.jobFor(state));
@@ -166,11 +167,12 @@ Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
 }
 
 Result<Done> compareFunction(const Facts &original, const std::string &name, const Limits &limits,
+                             const std::shared_ptr<Described> &described,
                              std::vector<Record> &records) {
   std::vector<InputRequest> requests;
   {
     // Its inputs may be gigabytes, and go before others are made.
-    BUFSCOPE_TRY(plain, Caller::make(original, StateId(0), name, {}, limits));
+    BUFSCOPE_TRY(plain, Caller::make(original, StateId(0), name, {}, limits, described));
     requests = inputsFor(plain.source());
     if (requests.size() == 1)
       return compareOn(plain, {}, records);
@@ -180,7 +182,7 @@ Result<Done> compareFunction(const Facts &original, const std::string &name, con
   for (const InputRequest &inputs : requests) {
     if (hasRun && &inputs == &requests.back())
       break;
-    BUFSCOPE_TRY(caller, Caller::make(original, StateId(0), name, inputs, limits));
+    BUFSCOPE_TRY(caller, Caller::make(original, StateId(0), name, inputs, limits, described));
     const Result<Done> compared = compareOn(caller, inputs, records);
     hasRun |= static_cast<bool>(compared);
     problem = compared ? problem : compared.error();
@@ -216,7 +218,7 @@ Proof conclude(const Record &record) {
 } // namespace
 
 std::vector<Proof> prove(const Facts &original, const std::vector<Facts> &candidates,
-                         const std::string &function, const Limits &limits,
+                         const std::string &function, const Limits &limits, double seconds,
                          const Progress &progress) {
   std::vector<Record> records;
   records.reserve(candidates.size());
@@ -226,16 +228,18 @@ std::vector<Proof> prove(const Facts &original, const std::vector<Facts> &candid
     records.push_back({&facts, input && edited ? matchOps(**edited, **input) : Table<OpId, OpId>(),
                        &facts.run() == &original.run() ? Doubt::Acquits : Doubt::Convicts});
   }
-  const QDeadlineTimer deadline = deadlineIn(limits.seconds);
+  const QDeadlineTimer deadline = deadlineIn(seconds);
+  const auto described = std::make_shared<Described>();
+  bool isFirst = true;
   std::vector<std::string> entries = input ? entriesOf(**input) : std::vector<std::string>();
   for (const std::string &name : function.empty() ? entries : std::vector{function}) {
     if (std::ranges::none_of(records, [](const Record &r) { return r.difference.empty(); }))
       break;
     progress("executing @" + name);
     const Result<Done> compared =
-        deadline.hasExpired() || *limits.cancelled
-            ? Error{"the time limit of " + timeText(limits.seconds) + " had passed"}
-            : compareFunction(original, name, limits, records);
+        (!std::exchange(isFirst, false) && deadline.hasExpired()) || *limits.cancelled
+            ? Error{"the budget of " + timeText(seconds) + " was used up"}
+            : compareFunction(original, name, limits, described, records);
     for (Record &record : records)
       if (!compared)
         record.obstacles[name] = compared.error().message;

@@ -7,9 +7,9 @@
 namespace bufscope {
 
 /// One for each of `candidates`, which are finished runs. Every function that can be called from
-/// outside is executed, or else only `function`.
+/// outside is executed, or else only `function`. After `seconds`, no further one is begun.
 std::vector<Proof> prove(const Facts &original, const std::vector<Facts> &candidates,
-                         const std::string &function, const Limits &limits,
+                         const std::string &function, const Limits &limits, double seconds,
                          const Progress &progress);
 
 } // namespace bufscope

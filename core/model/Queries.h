@@ -36,14 +36,15 @@ struct ListingQuery {
   void serialize(auto &archive) { archive(state, withWeights, withLocations, attributes); }
 };
 
-/// Has the worker write a state as bytecode, with its weights.
+/// Has the worker write what `entry` needs of a state as bytecode, with its weights.
 struct BytecodeQuery {
   struct Answer : Done {};
   StateId state;
+  std::string entry;
   std::string path;
   /// Paths are used again, so this keeps one question from getting the answer to another.
   std::string nonce;
-  void serialize(auto &archive) { archive(state, path, nonce); }
+  void serialize(auto &archive) { archive(state, entry, path, nonce); }
 };
 
 struct AnalysisQuery {

@@ -87,6 +87,23 @@ func.func @f(%a: memref<*xf32>, %b: memref<*xf32>) {
     QCOMPARE(valuesOf(runAsIs(text, {"--input=18446744073709551615"})),
              R"(["18446744073709551615"])");
   }
+
+  void findsTheRightLineWhenOtherFunctionsAreLeftOut() {
+    const QJsonObject ran = runAsIs(R"(memref.global "private" @unused : memref<4xf32>
+func.func @other() -> memref<4xf32> {
+  %g = memref.get_global @unused : memref<4xf32>
+  return %g : memref<4xf32>
+}
+func.func private @leak() {
+  %lost = memref.alloc() : memref<4xf32>
+  return
+}
+func.func @main() {
+  call @leak() : () -> ()
+  return
+})");
+    QCOMPARE(findingOf(ran, "leak")["line"], 7);
+  }
 };
 
 QTEST_GUILESS_MAIN(CheckedRunTest)

@@ -54,7 +54,7 @@ Proof proofOf(const QByteArray &original, const QByteArray &candidate) {
   Opened before(original);
   const Opened after(candidate);
   return withFacts(before.session, [other = after.session.facts()](const Facts &facts) {
-    return prove(facts, {other}, {}, {}, [](const std::string &) {}).front();
+    return prove(facts, {other}, {}, {}, 60, [](const std::string &) {}).front();
   });
 }
 

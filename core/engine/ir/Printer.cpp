@@ -31,9 +31,9 @@ RawText printWithPlaceholders(const State &state, const ListingQuery &query) {
   const bool withLocations = query.withLocations && state.source().hasOwnLocations;
   mlir::OpPrintingFlags flags;
   flags.printNameLocAsPrefix().enableDebugInfo(withLocations);
+  // With any limit but 0, each resource is first spelled out, to be measured.
   if (!query.withWeights)
-    flags.elideLargeElementsAttrs(largestShownConstant)
-        .elideLargeResourceString(largestShownConstant);
+    flags.elideLargeElementsAttrs(largestShownConstant).elideLargeResourceString(0);
   mlir::AsmState::LocationMap places;
   mlir::AsmState printer(scratch.get(), flags, &places);
   if (withLocations) {

@@ -47,21 +47,6 @@ OwnedOp importState(llvm::StringRef bytecode, mlir::MLIRContext &context) {
   return root;
 }
 
-Result<Done> writeState(mlir::Operation *root, const std::string &path) {
-  const OwnedOp copy = root->clone();
-  stripTags(copy.get());
-  std::error_code error;
-  llvm::raw_fd_ostream file(path, error);
-  if (!error && mlir::failed(mlir::writeBytecodeToFile(copy.get(), file)))
-    return Error{"the IR of this step cannot be written as bytecode"};
-  file.flush();
-  error = error ? error : file.error();
-  file.clear_error();
-  if (error)
-    return Error{"cannot write the IR of this step: " + error.message()};
-  return Done{};
-}
-
 std::string packState(mlir::Operation *root) {
   mlir::BytecodeWriterConfig config;
   config.attachAttributeCallback([](mlir::Attribute attribute, std::optional<llvm::StringRef> &,

@@ -2,15 +2,12 @@
 #pragma once
 
 #include "core/engine/ir/State.h"
-#include "core/model/Result.h"
 
 namespace bufscope {
 
 /// Complete with weights and tags, for another process to read.
 std::string exportState(mlir::Operation *root);
 OwnedOp importState(llvm::StringRef bytecode, mlir::MLIRContext &context);
-/// With weights, and without tags.
-Result<Done> writeState(mlir::Operation *root, const std::string &path);
 
 /// Refers to the context's attributes by address, so it copies no weights and is for this process.
 std::string packState(mlir::Operation *root);
