@@ -7,6 +7,7 @@ namespace {
 
 /// How long the old IR may stay on show after a reload, in the hope of the same step being back.
 constexpr int reloadPatienceMs = 400;
+constexpr std::size_t keptListings = 6;
 
 } // namespace
 
@@ -116,7 +117,10 @@ void Selection::load() {
     Q_EMIT changed();
   };
   problem.clear();
-  if (text && text->state == state()) {
+  if (const auto known = std::ranges::find(visited, state(), &Listing::state);
+      known != visited.end()) {
+    text = *known;
+    std::rotate(visited.begin(), known, known + 1);
     loading.cancel();
     arrive();
     return;
@@ -125,10 +129,12 @@ void Selection::load() {
   loading.run([facts = session.facts(),
                state = state()] { return facts.get(ListingQuery{.state = state}); },
               [this, arrive](const Result<Shared<Listing>> &listing) {
-                if (listing)
-                  text = *listing;
-                else
+                if (listing) {
+                  text = visited.emplace_front(*listing);
+                  visited.resize(std::min(visited.size(), keptListings));
+                } else {
                   problem = QString::fromStdString(listing.error().message);
+                }
                 ++moveCount;
                 arrive();
               });
@@ -156,6 +162,7 @@ void Selection::onRestarted() {
     awaited = place();
   current = {};
   text.reset();
+  visited.clear();
   carried.reset();
   past.clear();
   future.clear();

@@ -6,6 +6,8 @@
 #include "core/session/Latest.h"
 #include "core/session/Session.h"
 
+#include <deque>
+
 namespace bufscope {
 
 /// An op or value to point out in the text, with what it is to the selection.
@@ -83,6 +85,8 @@ private:
   Session &session;
   Position current;
   Shared<Listing> text;
+  /// Newest first. Large answers of other kinds can push them out of the session's cache.
+  std::deque<Shared<Listing>> visited;
   QString problem;
   /// The op to look for once the listing is there.
   std::optional<std::variant<OpInfo, Spot>> carried;

@@ -45,13 +45,16 @@ void timeGrowth(const QString &what, const QString &small, const QString &large)
   report("memory at the large size", after.mebibytes, "MiB", 12 * before.mebibytes, "12x");
 }
 
+QString weightedModel(const QTemporaryDir &folder) {
+  QFile file(folder.filePath("weights.mlir"));
+  if (!file.open(QIODevice::WriteOnly))
+    qFatal("cannot write %s", qPrintable(file.fileName()));
+  test::writeWeightedModel(file, 1024);
+  return file.fileName();
+}
+
 void timeWeights(const QString &path) {
   heading("1 GiB of weights");
-  QFile file(path);
-  if (!file.open(QIODevice::WriteOnly))
-    qFatal("cannot write %s", qPrintable(path));
-  test::writeWeightedModel(file, 1024);
-  file.close();
   const double theirs = sharedPeakMebibytes(bare(path));
   report("peak memory of mlir-opt", theirs, "MiB");
   report("of bufscope explain", sharedPeakMebibytes({test::bufscopePath(), "explain", path}), "MiB",
@@ -65,7 +68,7 @@ void visitEveryPanel(const QString &name, const QString &path, const RunOptions 
   std::pair<qint64, QString> longest;
   auto watch = [&](const QString &what, const std::function<void()> &act) {
     act();
-    window.settle();
+    window.settle(std::chrono::minutes(20));
     longest = std::max(longest, {std::exchange(stalls.longest, 0), what});
   };
   watch("opening", [&] {
@@ -107,13 +110,17 @@ void benchScale() {
   };
   timeGrowth("functions (200 to 2,000)", model(2, 200), model(2, 2000));
   timeGrowth("layers (100 to 1,000)", model(100, 1), model(1000, 1));
-  timeWeights(folder.filePath("weights.mlir"));
+  timeWeights(weightedModel(folder));
 }
 
 void benchPanels() {
   const QTemporaryDir folder;
   visitEveryPanel("100,000 ops in 375 functions",
                   test::put(folder, "wide.mlir", test::layeredModel(8, 375)));
+  visitEveryPanel("2,000 functions", test::put(folder, "many.mlir", test::layeredModel(2, 2000)));
+  visitEveryPanel("100,000 ops in one function",
+                  test::put(folder, "deep.mlir", test::layeredModel(3000)));
+  visitEveryPanel("1 GiB of weights", weightedModel(folder));
   if (test::hasCorpus())
     visitEveryPanel("ResNet-34 with every pass of IREE",
                     test::corpusPath("models/lean4-mlir/resnet34_fwd.mlir"),

@@ -35,8 +35,8 @@ void visitRows(const QAbstractItemModel &model, const QModelIndex &parent,
 
 } // namespace
 
-bool waitUntil(const std::function<bool()> &holds) {
-  const QDeadlineTimer deadline(60'000);
+bool waitUntil(const std::function<bool()> &holds, std::chrono::minutes patience) {
+  const QDeadlineTimer deadline(patience);
   QTimer waker;
   waker.start(1);
   while (!holds() && !deadline.hasExpired())
@@ -56,17 +56,19 @@ void Window::open(const QString &path, const RunOptions &options) {
   settle();
 }
 
-void Window::settle() {
+void Window::settle(std::chrono::minutes patience) {
   // One answer leads to the next question only after a turn of the event loop.
   auto isDue = [](const QTimer *timer) { return timer->isSingleShot() && timer->isActive(); };
   int quietTurns = 0;
-  if (!waitUntil([&] {
-        const bool isBusy = session().isBusy() ||
-                            QThreadPool::globalInstance()->activeThreadCount() > 0 ||
-                            std::ranges::any_of(findChildren<QTimer *>("refresh"), isDue);
-        quietTurns = isBusy ? 0 : quietTurns + 1;
-        return quietTurns > 8;
-      }))
+  if (!waitUntil(
+          [&] {
+            const bool isBusy = session().isBusy() ||
+                                QThreadPool::globalInstance()->activeThreadCount() > 0 ||
+                                std::ranges::any_of(findChildren<QTimer *>("refresh"), isDue);
+            quietTurns = isBusy ? 0 : quietTurns + 1;
+            return quietTurns > 8;
+          },
+          patience))
     qFatal("the window did not come to rest");
 }
 

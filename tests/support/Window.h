@@ -12,8 +12,9 @@ class CodeView;
 
 namespace bufscope::test {
 
-/// Processes events until `holds`, for up to a minute. Returns whether it does.
-bool waitUntil(const std::function<bool()> &holds);
+/// Processes events until `holds`, or until `patience` ends. Returns whether it does.
+bool waitUntil(const std::function<bool()> &holds,
+               std::chrono::minutes patience = std::chrono::minutes(1));
 
 class Window : public MainWindow {
 public:
@@ -22,7 +23,7 @@ public:
   /// Returns once the run has ended and the views are at rest.
   void open(const QString &path, const RunOptions &options = {});
   /// Waits until no answer is on its way.
-  void settle();
+  void settle(std::chrono::minutes patience = std::chrono::minutes(1));
   /// Sends a shortcut such as "Shift+F8", and settles.
   void press(const QString &keys);
 
