@@ -20,7 +20,7 @@ QStringList bare(const QString &path) {
 Cost ownCost(const QString &path) {
   QElapsedTimer clock;
   std::vector<double> times;
-  for (int run = 0; run < 3; ++run) {
+  for (int run = 0; run < 5; ++run) {
     clock.start();
     test::Opened opened(test::readAll(path), {}, test::Opened::Wait::No);
     const Lookahead asInTheCommandAndTheWindow(opened.session);

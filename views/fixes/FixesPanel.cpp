@@ -43,17 +43,6 @@ Row rowOf(const Fix &fix, bool isWithheld, const std::optional<Cost> &before) {
 
 } // namespace
 
-/// Shared with the thread that searches, which may outlive the panel.
-struct FixesPanel::Activity {
-  explicit Activity(std::vector<Preset> presets) : runs(SideRuns::make(std::move(presets))) {
-    clock.start();
-  }
-  std::shared_ptr<SideRuns> runs;
-  QElapsedTimer clock;
-  std::mutex mutex;
-  std::string doing = "starting";
-};
-
 FixesPanel::FixesPanel(Session &session, Selection &selection)
     : Panel(session, selection, tr("Fixes")), findButton(new QPushButton(tr("Find fixes"))),
       allButton(new QPushButton(tr("Fix all"))), cancelButton(new QPushButton(tr("Cancel"))),
@@ -66,17 +55,16 @@ FixesPanel::FixesPanel(Session &session, Selection &selection)
   connect(findButton, &QPushButton::clicked, this, [this] { start(Aim::Each); });
   connect(allButton, &QPushButton::clicked, this, [this] { start(Aim::Combination); });
   connect(cancelButton, &QPushButton::clicked, this, [this] {
-    stop();
+    searching.stop();
     showNote(tr("The search was cancelled."));
   });
   connect(applyButton, &QPushButton::clicked, this, &FixesPanel::apply);
   connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           &FixesPanel::showCurrent);
-  connect(&ticker, &QTimer::timeout, this, &FixesPanel::requestRefresh);
   FixesPanel::reset();
 }
 
-FixesPanel::~FixesPanel() { stop(); }
+FixesPanel::~FixesPanel() { searching.stop(); }
 
 void FixesPanel::arrange() {
   findButton->setToolTip(tr("Try each change alone"));
@@ -125,7 +113,7 @@ void FixesPanel::attach(Document &edited, const QList<QAction *> &actions) {
 }
 
 void FixesPanel::reset() {
-  stop();
+  searching.stop();
   showNote(
       tr("bufscope tries changes to the source and the pipeline, runs the real passes on each, "
          "and lists those that help. With Execute, it also runs the IR on this machine, with "
@@ -133,17 +121,8 @@ void FixesPanel::reset() {
          "nothing is written until you save."));
 }
 
-void FixesPanel::stop() {
-  if (activity)
-    activity->runs->cancel();
-  activity.reset();
-  searching.cancel();
-  ticker.stop();
-  requestRefresh();
-}
-
 bool FixesPanel::canStart() const {
-  return !activity && document && document->text() && document->text() == session().source() &&
+  return !isSearching() && document && document->text() && document->text() == session().source() &&
          !session().isRunning();
 }
 
@@ -153,11 +132,9 @@ void FixesPanel::refresh() {
   cancelButton->setVisible(isSearching());
   progress->setVisible(isSearching());
   applyButton->setEnabled(canStart() && current() && !current()->isWithheld);
-  if (activity) {
-    const std::scoped_lock lock(activity->mutex);
+  if (isSearching()) {
     status->setText(
-        tr("Busy for %1 s, %2…")
-            .arg(QString::number(activity->clock.elapsed() / 1000), qt(activity->doing)));
+        tr("Busy for %1 s, %2…").arg(QString::number(searching.seconds()), searching.doing()));
   } else if (found.report.source) {
     status->setText(qt("Now: " + costText(found.report.before) + ". " + searchText(found.report)));
   } else {
@@ -169,19 +146,14 @@ void FixesPanel::start(Aim aim) {
   if (!canStart())
     return;
   showNote({});
-  activity = std::make_shared<Activity>(session().presets());
-  ticker.start(100);
+  const auto runs = SideRuns::make(session().presets());
   const FixRequest request{.options = session().options(),
                            .combines = aim == Aim::Combination,
                            .changesContracts = contracts->isChecked(),
                            .executes = executes->isChecked()};
-  searching.run(
-      [facts = session().facts(), request, activity = activity]() -> Result<Found> {
-        BUFSCOPE_TRY(report,
-                     findFixes(facts, request, *activity->runs, [&](const std::string &doing) {
-                       const std::scoped_lock lock(activity->mutex);
-                       activity->doing = doing;
-                     }));
+  searching.start(
+      [facts = session().facts(), request, runs](const Progress &tell) -> Result<Found> {
+        BUFSCOPE_TRY(report, findFixes(facts, request, *runs, tell));
         Found outcome{report};
         for (const std::vector<Fix> *fixes : {&report.fixes, &report.withheld})
           for (const Fix &fix : *fixes)
@@ -190,8 +162,8 @@ void FixesPanel::start(Aim aim) {
                  std::make_shared<const Lines>(unifiedDiff(*report.source, *fix.variant.source))});
         return outcome;
       },
+      [runs] { runs->cancel(); },
       [this](Result<Found> outcome) {
-        stop();
         if (outcome)
           present(std::move(*outcome));
         else

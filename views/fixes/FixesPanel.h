@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fixes/Fix.h"
+#include "views/common/LongTask.h"
 #include "views/common/Panel.h"
 
 class QCheckBox;
@@ -30,14 +31,13 @@ public:
   /// `actions` go beside the button that applies a fix to the document.
   void attach(Document &document, const QList<QAction *> &actions);
   void start(Aim aim);
-  bool isSearching() const { return activity != nullptr; }
+  bool isSearching() const { return searching.isRunning(); }
 
 protected:
   void refresh() override;
   void reset() override;
 
 private:
-  struct Activity;
   struct Entry {
     Fix fix;
     bool isWithheld = false;
@@ -50,7 +50,6 @@ private:
 
   void arrange();
   bool canStart() const;
-  void stop();
   void present(Found outcome);
   void showNote(const QString &note);
   /// Null if there is none.
@@ -74,9 +73,7 @@ private:
 
   Document *document = nullptr;
   Found found;
-  std::shared_ptr<Activity> activity;
-  Latest searching;
-  QTimer ticker;
+  LongTask searching{[this] { requestRefresh(); }};
 };
 
 } // namespace bufscope

@@ -25,13 +25,6 @@ constexpr qsizetype shownLines = 200;
 
 } // namespace
 
-/// Shared with the thread that runs the program, which may outlive the panel.
-struct RunPanel::Activity {
-  Limits limits;
-  std::mutex mutex;
-  std::string doing;
-};
-
 RunPanel::RunPanel(Session &session, Selection &selection)
     : Panel(session, selection, tr("Run")), functions(new QComboBox), steps(new QComboBox),
       devices(new QComboBox), inputs(new QLineEdit), seed(new QSpinBox),
@@ -48,7 +41,6 @@ RunPanel::RunPanel(Session &session, Selection &selection)
   });
   for (QComboBox *box : {steps, devices})
     connect(box, &QComboBox::currentIndexChanged, this, &RunPanel::requestRefresh);
-  connect(&ticker, &QTimer::timeout, this, &RunPanel::requestRefresh);
   RunPanel::reset();
 }
 
@@ -94,13 +86,8 @@ void RunPanel::reset() {
 }
 
 void RunPanel::stop() {
-  if (activity)
-    *activity->limits.cancelled = true;
-  activity.reset();
-  running.cancel();
+  running.stop();
   probing.cancel();
-  ticker.stop();
-  requestRefresh();
 }
 
 StepId RunPanel::wantedStep() const {
@@ -116,15 +103,15 @@ StepId RunPanel::wantedStep() const {
 
 bool RunPanel::canStart() const {
   const StepId step = wantedStep();
-  return !activity && run().steps.contains(step) && run().steps[step].status != Status::Running;
+  return !running.isRunning() && run().steps.contains(step) &&
+         run().steps[step].status != Status::Running;
 }
 
 void RunPanel::refresh() {
   runButton->setEnabled(canStart());
-  cancelButton->setEnabled(activity != nullptr);
-  if (activity) {
-    const std::scoped_lock lock(activity->mutex);
-    status->setText(tr("Busy: %1…").arg(qt(activity->doing)));
+  cancelButton->setEnabled(running.isRunning());
+  if (running.isRunning()) {
+    status->setText(tr("Busy: %1…").arg(running.doing()));
   } else {
     status->setText(canStart()
                         ? tr("Runs the IR after %1.").arg(qt(stepText(run().steps[wantedStep()])))
@@ -163,24 +150,15 @@ void RunPanel::start() {
   present(nullptr);
   probing.cancel();
   summary->clear();
-  activity = std::make_shared<Activity>();
-  activity->limits = wanted.limits;
-  ticker.start(100);
-  requestRefresh();
-  running.run(
-      [facts = session().facts(), wanted, activity = activity] {
-        return execute(facts, wanted, [&](const std::string &doing) {
-          const std::scoped_lock lock(activity->mutex);
-          activity->doing = doing;
-        });
-      },
-      [this](Result<Execution> execution) {
-        stop();
-        if (execution)
-          present(std::make_shared<const Execution>(std::move(*execution)));
-        else
-          showNote(tr("Cannot run: %1").arg(qt(execution.error().message)));
-      });
+  running.start([facts = session().facts(),
+                 wanted](const Progress &tell) { return execute(facts, wanted, tell); },
+                [cancelled = wanted.limits.cancelled] { *cancelled = true; },
+                [this](Result<Execution> execution) {
+                  if (execution)
+                    present(std::make_shared<const Execution>(std::move(*execution)));
+                  else
+                    showNote(tr("Cannot run: %1").arg(qt(execution.error().message)));
+                });
 }
 
 void RunPanel::listDevices() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/execute/Execution.h"
+#include "views/common/LongTask.h"
 #include "views/common/Panel.h"
 
 class QCheckBox;
@@ -38,8 +39,6 @@ protected:
   void reset() override;
 
 private:
-  struct Activity;
-
   void arrange();
   StepId wantedStep() const;
   ExecutionRequest request() const;
@@ -65,10 +64,7 @@ private:
   LoweringView *lowering;
 
   StateId listedState;
-  /// Null unless a run is under way.
-  std::shared_ptr<Activity> activity;
-  QTimer ticker;
-  Latest running;
+  LongTask running{[this] { requestRefresh(); }};
   Latest probing;
 };
 

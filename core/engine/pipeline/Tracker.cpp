@@ -181,15 +181,15 @@ void Tracker::adopt(llvm::ArrayRef<Operation *> strangers, StepId step) {
     else
       unknown.push_back(op);
   }
-  if (unknown.empty())
-    return;
 
   // The folder erases the location of a constant that it moves, and `strip-debuginfo` of all ops.
   llvm::DenseMap<Operation *, const Sighting *> missing;
-  for (const std::vector<Sighting> &ofStep : sightings)
-    for (const Sighting &last : ofStep)
-      if (last.op && last.round + 1 == round)
-        missing[last.op] = &last;
+  if (llvm::any_of(unknown,
+                   [](Operation *op) { return llvm::isa<mlir::UnknownLoc>(op->getLoc()); }))
+    for (const std::vector<Sighting> &ofStep : sightings)
+      for (const Sighting &last : ofStep)
+        if (last.op && last.round + 1 == round)
+          missing[last.op] = &last;
   for (Operation *&op : unknown)
     if (const Sighting *last = missing.lookup(op);
         last && llvm::isa<mlir::UnknownLoc>(op->getLoc()) && last->content == contentOf(op)) {
