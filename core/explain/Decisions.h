@@ -25,7 +25,6 @@ public:
 
   const Analysis &analysis() const { return *made; }
   const Listing &listing() const { return *text; }
-  const Shared<Listing> &sharedListing() const { return text; }
   const Decision &operator[](DecisionId id) const { return made->decisions[id]; }
 
   DecisionId find(Use use) const;

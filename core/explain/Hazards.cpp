@@ -67,9 +67,9 @@ private:
           buffer.secondFree);
     if (buffer.useAfterFree)
       add(id, true, "used-after-free", "use after free",
-          say(named(id), " is freed by ", buffer.frees.front().at, " before ", buffer.useAfterFree,
-              " uses it."),
-          buffer.useAfterFree);
+          say(named(id), " is freed by ", buffer.useAfterFree->free, " before ",
+              buffer.useAfterFree->use, " uses it."),
+          buffer.useAfterFree->use);
   }
 
   /// A late free costs nothing unless something else is allocated meanwhile.

@@ -37,6 +37,8 @@ std::string unboundText(const MemoryPlan &plan) {
 }
 
 std::string bufferName(const Buffer &buffer) {
+  if (buffer.isLeftByCallee)
+    return "what @" + buffer.callee + " never frees";
   return buffer.callee.empty() ? buffer.at.label : "@" + buffer.callee + ", while called";
 }
 
@@ -152,14 +154,19 @@ Prose describe(const FunctionPlan &plan, const SharingVerdict &verdict) {
   case Sharing::Same:
     return say(donor.at, " is the same buffer.");
   case Sharing::ReadOnly:
-    return say(both, " cannot share: a constant must not be written.");
+    return say(both,
+               " cannot share: a constant must not be written, and a global outlasts the call.");
   case Sharing::SpacesDiffer:
     return say(both, " cannot share: they are in different memory spaces.");
   case Sharing::NeededTogether:
+    if (donor.escapes)
+      return say(both, " cannot be said to share safely: ", donor.at,
+                 " goes where its uses cannot be followed.");
     return say(both, " cannot share: ", taker.at, " is needed ",
                taker.firstWrite ? say("from ", taker.firstWrite, " on") : say("from the start"),
                ", and ", donor.at, " until ", donor.lastUse ? say(donor.lastUse) : say("then"),
-               donor.lastUse.op < taker.needed.first ? ", on every trip of a loop." : ".");
+               donor.lastUse.op < taker.needed.first ? ", which a loop or a branch leads back to."
+                                                     : ".");
   case Sharing::NeverTogether:
     when << "they are in branches of which only one runs";
     break;

@@ -149,7 +149,8 @@ figuresAcrossSteps(const Facts &facts, const MemoryOptions &options, const std::
     for (const Allocation &allocation : allocations->items)
       if (function.empty() || allocation.function == function)
         totals += totalsOf(allocation.kind, allocation.bytes);
-    figures.push_back({change.step, plan->heapPeak(function), totals.copiedBytes});
+    figures.push_back({change.step, plan->heapPeak(function),
+                       totals.unsizedCopies > 0 ? Bytes() : totals.copiedBytes});
   }
   return figures;
 }

@@ -28,7 +28,7 @@ Result<Placement> placementAt(const Facts &facts, StepId step, const MemoryOptio
 struct StepFigures {
   StepId step;
   Bytes peak;
-  std::int64_t copiedBytes = 0;
+  Bytes copiedBytes;
 };
 
 /// For the input, and for each step that changed the IR.

@@ -89,7 +89,7 @@ public:
     if (facts.isSelfCopy) {
       account.cause = "self-copy";
       text << ", where it already is. Running canonicalize, cse and canonicalize removes such a "
-              "copy.";
+              "copy, if the offsets on both sides are computed by the same ops.";
       return account;
     }
     text << ", because " << facts.source << " is in another buffer.";

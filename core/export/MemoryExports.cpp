@@ -147,7 +147,7 @@ void addStepFigures(QJsonObject &document, const std::vector<StepFigures> &figur
     return QJsonObject{{"index", step.step.toInt()},
                        {"pass", toJson(run.steps[step.step].pass)},
                        {"peakBytes", toJson(step.peak)},
-                       {"copiedBytes", toJson(Bytes(step.copiedBytes))}};
+                       {"copiedBytes", toJson(step.copiedBytes)}};
   });
 }
 

@@ -151,7 +151,7 @@ void paintStepFigures(QPainter &painter, QSizeF size, const std::vector<StepFigu
   double highest = 1;
   for (const StepFigures &step : figures)
     highest = std::max({highest, static_cast<double>(step.peak.value_or(0)),
-                        static_cast<double>(step.copiedBytes)});
+                        static_cast<double>(step.copiedBytes.value_or(0))});
   const QBrush peakBrush(colours.wash(colours.accent, 0.7));
   const QBrush copyBrush(colours.caution, Qt::Dense4Pattern);
   painter.fillRect(QRectF(8, 4, 10, 10), peakBrush);

@@ -90,6 +90,8 @@ void FunctionPlan::settleSizes(const MemoryOptions &options,
   for (const Buffer &buffer : memory->buffers) {
     const Bytes size = notNegative(buffer.bytes.evaluate(options.bindings));
     sizes.add(size);
+    usesBindings |= size && !buffer.bytes.evaluate() &&
+                    (buffer.storage == Storage::Heap || buffer.storage == Storage::Stack);
     tripCounts.add(notNegative(buffer.trips.evaluate(options.bindings)));
     footprints.add((SizeExpr::number(size) *
                     SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
@@ -104,10 +106,22 @@ void FunctionPlan::settleSizes(const MemoryOptions &options,
     if (callee == callees.end())
       continue;
     const Bytes theirs = callee->second->peak(buffer.storage);
-    const std::int64_t counted = buffer.storage == Storage::Heap ? returned[buffer.at.op] : 0;
+    const Bytes left = callee->second->leaked;
+    const std::int64_t counted =
+        buffer.storage == Storage::Heap ? plus(returned[buffer.at.op], left.value_or(0)) : 0;
     footprints[id] = sizes[id] = theirs ? notNegative(*theirs - counted) : Bytes();
-    exact &= callee->second->isExact();
+    if (buffer.isLeftByCallee) {
+      sizes[id] = left;
+      footprints[id] = (SizeExpr::number(left) *
+                        SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
+                           .evaluate();
+    }
+    // Bindings go by name, and the callee's values need not be what the call passes.
+    exact &= callee->second->isExact() && !callee->second->usesBindings;
   }
+  for (const BufferId id : memory->buffers.ids())
+    if (const Buffer &buffer = (*this)[id]; buffer.isLeaked() || buffer.isLeftByCallee)
+      leaked = leaked && footprints[id] ? Bytes(plus(*leaked, *footprints[id])) : Bytes();
 }
 
 std::vector<Claim> FunctionPlan::heldClaims(const std::vector<BufferId> &buffers) const {

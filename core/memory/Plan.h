@@ -87,6 +87,9 @@ private:
   std::vector<Pool> byPlace;
   std::array<std::int64_t, 5> peaks{};
   bool exact;
+  bool usesBindings = false;
+  /// What one call leaves on the heap, besides its results.
+  Bytes leaked = 0;
 };
 
 class MemoryPlan {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/model/Allocation.h"
+#include "core/model/Seldom.h"
 #include "core/model/SizeExpr.h"
 
 namespace bufscope {
@@ -54,6 +55,12 @@ struct Free {
   void serialize(auto &archive) { archive(at, after, afterKey, isCertain); }
 };
 
+struct UseAfterFree {
+  Ref free;
+  Ref use;
+  void serialize(auto &archive) { archive(free, use); }
+};
+
 /// Why an allocation is still inside its loop.
 enum class LoopHold : std::uint8_t {
   None,
@@ -80,6 +87,8 @@ struct Buffer {
   Bytes slabOffset;
   /// If not empty, this stands for all that the function of that name needs while it is called.
   std::string callee;
+  /// It stands instead for what that function allocates, and neither frees nor returns.
+  bool isLeftByCallee = false;
   /// For an argument.
   int argumentIndex = -1;
 
@@ -112,7 +121,7 @@ struct Buffer {
   bool escapes = false;
   /// A free that follows another for certain, and an access that does.
   Ref secondFree;
-  Ref useAfterFree;
+  Seldom<UseAfterFree> useAfterFree;
 
   /// As TensorFlow's kernel generator defines `reuse_output` and `reuse_input_candidates`.
   int reuseOutput = -1;
@@ -125,9 +134,9 @@ struct Buffer {
   }
   void serialize(auto &archive) {
     archive(storage, at, key, forerunner, type, memorySpace, layout, bytes, slabOffset, callee,
-            argumentIndex, loop, trips, instances, hold, holdDetail, arm, parent, parentKey, held,
-            needed, views, accesses, firstWrite, lastUse, tenants, frees, isReturned, escapes,
-            secondFree, useAfterFree, reuseOutput, reuseInputs, inPlaceDonors);
+            isLeftByCallee, argumentIndex, loop, trips, instances, hold, holdDetail, arm, parent,
+            parentKey, held, needed, views, accesses, firstWrite, lastUse, tenants, frees,
+            isReturned, escapes, secondFree, useAfterFree, reuseOutput, reuseInputs, inPlaceDonors);
   }
 };
 

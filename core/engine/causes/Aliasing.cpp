@@ -2,6 +2,8 @@
 
 #include "core/engine/ir/Buffers.h"
 
+#include <mlir/Interfaces/LoopLikeInterface.h>
+
 namespace bufscope {
 namespace {
 
@@ -20,6 +22,11 @@ PossibleAliases::PossibleAliases(const State &ir)
       if (isTensor(operand.get()))
         for (const auto &alias : state.getAliasingValues(operand))
           classes.join(ir.idOf(operand.get()).index(), ir.idOf(alias.value).index());
+  for (mlir::Operation *op : ir.allOps())
+    if (auto loop = llvm::dyn_cast<mlir::LoopLikeOpInterface>(op))
+      for (const auto [init, argument] : llvm::zip(loop.getInits(), loop.getRegionIterArgs()))
+        if (isTensor(init))
+          classes.join(ir.idOf(init).index(), ir.idOf(argument).index());
   classes.compress();
 }
 

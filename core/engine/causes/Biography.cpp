@@ -13,6 +13,15 @@ using mlir::Operation;
 using mlir::Value;
 using Kind = Biography::Entry::Kind;
 
+/// The operand of `user` that `use` has become. Folding may have swapped those of a commutative op.
+Value operandFor(const State &after, mlir::OpOperand &use, Operation *user) {
+  const unsigned own = use.getOperandNumber();
+  const bool isSwapped =
+      user->hasTrait<mlir::OpTrait::IsCommutative>() && user->getNumOperands() == 2 &&
+      user->getOperand(own) == sameValueIn(after, use.getOwner()->getOperand(1 - own));
+  return user->getOperand(isSwapped ? 1 - own : own);
+}
+
 /// What stands in `after` for a value that is gone; null if nothing does.
 Value successorOf(const State &after, Value value, int depth = 0) {
   // An op on buffers leaves its result in its destination.
@@ -23,7 +32,7 @@ Value successorOf(const State &after, Value value, int depth = 0) {
   for (mlir::OpOperand &use : value.getUses())
     if (Operation *user = after.find(keyOf(use.getOwner()));
         user && user->getNumOperands() == use.getOwner()->getNumOperands())
-      return user->getOperand(use.getOperandNumber());
+      return operandFor(after, use, user);
   // If its users were merged away too, their twins use its twin.
   constexpr int deepest = 8;
   for (mlir::OpOperand &use : value.getUses()) {

@@ -142,7 +142,10 @@ std::optional<Blame> blameConflict(Inquiry &inquiry, const State &state, OpOpera
     }
     // Sharing a buffer is not enough: two fills of one `tensor.empty` do not clash until merged.
     Blame blame{.step = crossing.step, .change = Change::Merged};
-    const bool connected = aliases.connected(writeThen->get(), readThen->get());
+    // Aliases are not followed through calls, so across one nothing can be said.
+    const bool isAcrossCall =
+        functionAround(writeThen->getOwner()) != functionAround(readThen->getOwner());
+    const bool connected = isAcrossCall || aliases.connected(writeThen->get(), readThen->get());
     const bool nowSame = writeNow->get() == readNow->get() && writeThen->get() != readThen->get();
     if (!connected || nowSame) {
       crossing.collectMergesAbove(*readNow, inquiry.aliases(crossing.after), blame.merges);
@@ -155,7 +158,7 @@ std::optional<Blame> blameConflict(Inquiry &inquiry, const State &state, OpOpera
     auto writesFirst = [](const State &ir, OpOperand *writer, OpOperand *reader) {
       return ir.idOf(writer->getOwner()) <= ir.idOf(reader->getOwner());
     };
-    if (writesFirst(crossing.after, writeNow, readNow) &&
+    if (!isAcrossCall && writesFirst(crossing.after, writeNow, readNow) &&
         !writesFirst(crossing.before, writeThen, readThen))
       return crossing.made(Change::Moved, readNow->getOwner());
     const Value definedThen = definition ? sameValueIn(crossing.before, definition) : Value();

@@ -176,7 +176,10 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
   }
   if (source && decided) {
     const Result<OneShotOptions> options = OneShotOptions::parse(decided->step().options);
-    if (options &&
+    const bool writes = llvm::any_of(source->getOpOperands(), [&](mlir::OpOperand &operand) {
+      return inquiry.aliases(before).writes(operand);
+    });
+    if (options && writes &&
         (options->analysis.copyBeforeWrite ||
          llvm::is_contained(options->unanalysedFunctions, symbolName(functionAround(source)))))
       return because::CopyBeforeWrite{before.ref(source)};

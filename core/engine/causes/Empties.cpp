@@ -10,6 +10,7 @@
 #include <mlir/IR/Dominance.h>
 #include <mlir/IR/TypeUtilities.h>
 #include <mlir/Interfaces/CastInterfaces.h>
+#include <mlir/Interfaces/LoopLikeInterface.h>
 
 #include <deque>
 
@@ -72,6 +73,18 @@ void addRoutes(const Decided &decided, const Anchor &anchor, Routes &routes) {
       if (!isNew && known->second.obstacle && !route.obstacle)
         known->second = std::move(route);
     } else if (seen.insert(value).second) {
+      // A slice of a loop's own argument goes back where it came from, and is no route.
+      auto isSliced = [&] {
+        const Visit *back = visit.from;
+        while (back && !back->operand->get().getDefiningOp<mlir::tensor::ExtractSliceOp>())
+          back = back->from;
+        return back != nullptr;
+      };
+      auto loop = llvm::dyn_cast<mlir::LoopLikeOpInterface>(ownerOf(value));
+      const auto argument = llvm::dyn_cast<mlir::BlockArgument>(value);
+      if (OpOperand *init =
+              loop && argument && !isSliced() ? loop.getTiedLoopInit(argument) : nullptr)
+        visits.push_back({init, &visit, Outcome::Unknown, loop});
       for (const DecisionId id : decided.into(value)) {
         const auto obstacle = visit.obstacle ? visit.obstacle : obstacleAt(decided, id, value);
         visits.push_back({&decided.ir()[decided[id].use], &visit, obstacle,
@@ -102,7 +115,7 @@ public:
         });
     const Decided *decided =
         empties.empty() || anchors.empty() ? nullptr : inquiry.decided(step.id);
-    routesAreKnown = decided || anchors.empty();
+    routesAreKnown = (decided && !decided->analysis().skipped) || anchors.empty();
     if (decided)
       for (const Anchor &anchor : anchors)
         addRoutes(*decided, anchor, routes);

@@ -4,6 +4,7 @@
 #include "core/engine/causes/Blame.h"
 #include "core/engine/causes/Chains.h"
 #include "core/engine/causes/Conflicts.h"
+#include "core/engine/causes/Slices.h"
 #include "core/engine/inplace/Analyzer.h"
 #include "core/engine/inplace/Options.h"
 #include "core/engine/ir/Buffers.h"
@@ -106,7 +107,13 @@ private:
     if (slot + leading >= subject->getNumOperands())
       return std::nullopt;
     const Value yielded = subject->getOperand(slot + leading);
-    const Decided::Root root = decided->rootOf(yielded);
+    Decided::Root root = decided->rootOf(yielded);
+    if (auto branch = root.outOfPlace ? nullptr : root.value.getDefiningOp<mlir::scf::IfOp>()) {
+      const unsigned result = llvm::cast<mlir::OpResult>(root.value).getResultNumber();
+      for (mlir::scf::YieldOp yield : {branch.thenYield(), branch.elseYield()})
+        if (const Decided::Root inner = decided->rootOf(yield.getOperand(result)); inner.outOfPlace)
+          root = inner;
+    }
     because::YieldNotEquivalent facts{.yielded = ir.ref(yielded),
                                       .argument =
                                           slot + inductionVariables < body->getNumArguments()
@@ -120,7 +127,8 @@ private:
       const bool lostToEarlier = conflict && decided->on(ir[conflict->write]) < root.outOfPlace;
       if (lostToEarlier && !facts.workingHeuristics.empty())
         facts.kind = Kind::DecisionOrder;
-      else if (conflict)
+      else if (conflict &&
+               llvm::is_contained(body->getArguments(), idealRoot(*decided, root.value)))
         facts.kind = Kind::StaleRead;
     } else if (llvm::is_contained(body->getArguments(), root.value)) {
       facts.kind = Kind::Swapped;

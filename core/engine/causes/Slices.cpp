@@ -1,5 +1,6 @@
 #include "core/engine/causes/Slices.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <mlir/Dialect/Tensor/IR/Tensor.h>
 #include <mlir/Dialect/Utils/StaticValueUtils.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
@@ -11,13 +12,6 @@ namespace {
 using mlir::Operation;
 using mlir::Value;
 using Sliced = mlir::OffsetSizeAndStrideOpInterface;
-
-/// The value whose buffer `value` would be if nothing were out of place.
-Value idealRoot(const Decided &decided, Value value) {
-  while (const DecisionId id = decided.equivalentInto(value))
-    value = decided.ir()[decided[id].value];
-  return value;
-}
 
 /// The part of a tensor that one operand touches.
 struct Access {
@@ -47,7 +41,57 @@ std::optional<Access> accessOf(const Decided &decided, mlir::OpOperand &operand,
   return std::nullopt;
 }
 
+bool misses(const Decided &decided, const Access &written, mlir::OpOperand &read) {
+  const auto seen = accessOf(decided, read, /*isWrite=*/false);
+  // Indices into two reshapes of one tensor cannot be compared.
+  const Value root = idealRoot(decided, written.tensor);
+  if (!seen || root != idealRoot(decided, seen->tensor) ||
+      written.tensor.getType() != seen->tensor.getType() ||
+      (root.getType() != written.tensor.getType() &&
+       !llvm::cast<mlir::ShapedType>(written.tensor.getType()).hasStaticShape()))
+    return false;
+  // In a loop, slices that move with it may be apart within one trip and meet in the next.
+  auto isFixed = [](const Access &access) {
+    return !access.op->getParentOfType<mlir::LoopLikeOpInterface>() ||
+           (mlir::getConstantIntValues(access.slice.getMixedOffsets()) &&
+            mlir::getConstantIntValues(access.slice.getMixedSizes()));
+  };
+  return isFixed(written) && isFixed(*seen) &&
+         !mlir::ValueBoundsConstraintSet::areOverlappingSlices(written.op->getContext(),
+                                                               written.slice, seen->slice)
+              .value_or(true);
+}
+
+/// The analysis names one read of the old contents, and there may be others.
+bool allReadsMiss(const Decided &decided, mlir::OpOperand &write, const Access &written) {
+  const State &ir = decided.ir();
+  const bool repeats = write.getOwner()->getParentOfType<mlir::LoopLikeOpInterface>() != nullptr;
+  llvm::SetVector<Value> old;
+  old.insert(idealRoot(decided, written.tensor));
+  for (std::size_t index = 0; index < old.size(); ++index)
+    for (mlir::OpOperand &use : old[index].getUses()) {
+      auto insert = llvm::dyn_cast<mlir::tensor::InsertSliceOp>(use.getOwner());
+      const bool putsItBack = insert && sliceBehind(decided, insert.getSource()) == written.op;
+      if (&use == &write || putsItBack || !decided.on(use))
+        continue;
+      const Decision &decision = decided[decided.on(use)];
+      const bool follows = repeats || decision.use.op >= ir.idOf(write.getOwner());
+      if (decision.reads && follows && !misses(decided, written, use))
+        return false;
+      if (decision.reads || !decision.writes)
+        for (const Alias &alias : decision.aliases)
+          old.insert(ir[alias.value]);
+    }
+  return true;
+}
+
 } // namespace
+
+Value idealRoot(const Decided &decided, Value value) {
+  while (const DecisionId id = decided.equivalentInto(value))
+    value = decided.ir()[decided[id].value];
+  return value;
+}
 
 Operation *sliceBehind(const Decided &decided, Value value) {
   return idealRoot(decided, value).getDefiningOp<mlir::tensor::ExtractSliceOp>();
@@ -96,23 +140,10 @@ std::optional<Mismatch> findMismatch(const Decided &decided, Operation *extract,
 std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write,
                                 mlir::OpOperand &read) {
   const auto written = accessOf(decided, write, /*isWrite=*/true);
-  const auto seen = accessOf(decided, read, /*isWrite=*/false);
-  if (!written || !seen ||
-      idealRoot(decided, written->tensor) != idealRoot(decided, seen->tensor) ||
-      written->slice.getMixedOffsets().size() != seen->slice.getMixedOffsets().size())
+  if (!written || !misses(decided, *written, read) || !allReadsMiss(decided, write, *written))
     return {};
-  // In a loop, slices that move with it may be apart within one trip and meet in the next.
-  auto isFixed = [](const Access &access) {
-    return !access.op->getParentOfType<mlir::LoopLikeOpInterface>() ||
-           (mlir::getConstantIntValues(access.slice.getMixedOffsets()) &&
-            mlir::getConstantIntValues(access.slice.getMixedSizes()));
-  };
-  if (!isFixed(*written) || !isFixed(*seen) ||
-      mlir::ValueBoundsConstraintSet::areOverlappingSlices(write.getOwner()->getContext(),
-                                                           written->slice, seen->slice)
-          .value_or(true))
-    return {};
-  return {decided.ir().ref(written->op), decided.ir().ref(seen->op)};
+  return {decided.ir().ref(written->op),
+          decided.ir().ref(accessOf(decided, read, /*isWrite=*/false).value_or(*written).op)};
 }
 
 } // namespace bufscope

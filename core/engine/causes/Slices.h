@@ -8,6 +8,9 @@
 
 namespace bufscope {
 
+/// The value whose buffer `value` would be if nothing were out of place.
+mlir::Value idealRoot(const Decided &decided, mlir::Value value);
+
 /// The `tensor.extract_slice` whose result `value` is, or was computed in; or null.
 mlir::Operation *sliceBehind(const Decided &decided, mlir::Value value);
 
@@ -15,7 +18,8 @@ mlir::Operation *sliceBehind(const Decided &decided, mlir::Value value);
 std::optional<Mismatch> findMismatch(const Decided &decided, mlir::Operation *extract,
                                      mlir::SubsetInsertionOpInterface insert);
 
-/// The written and the read slice, if they are of one tensor and provably do not overlap.
+/// The written and the read slice, if neither this read nor any other of the old contents can
+/// overlap with the write.
 std::vector<Ref> disjointSlices(const Decided &decided, mlir::OpOperand &write,
                                 mlir::OpOperand &read);
 

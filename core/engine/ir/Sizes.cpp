@@ -3,23 +3,35 @@
 #include <llvm/Support/CheckedArithmetic.h>
 #include <mlir/Dialect/Affine/Analysis/LoopAnalysis.h>
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
+#include <mlir/Dialect/LLVMIR/LLVMTypes.h>
 #include <mlir/Dialect/Utils/StaticValueUtils.h>
 #include <mlir/Interfaces/FunctionInterfaces.h>
 #include <mlir/Interfaces/LoopLikeInterface.h>
 
 namespace bufscope {
+namespace {
+
+/// Asking the layout about any other type is a fatal error.
+bool hasLayout(mlir::Type type) {
+  namespace LLVM = mlir::LLVM;
+  if (const auto vector = llvm::dyn_cast<mlir::VectorType>(type))
+    return !vector.isScalable() && hasLayout(vector.getElementType());
+  if (const auto array = llvm::dyn_cast<LLVM::LLVMArrayType>(type))
+    return hasLayout(array.getElementType());
+  if (const auto record = llvm::dyn_cast<LLVM::LLVMStructType>(type))
+    return !record.isOpaque() && llvm::all_of(record.getBody(), hasLayout);
+  return llvm::isa<mlir::IntegerType, mlir::IndexType, mlir::FloatType, mlir::ComplexType,
+                   mlir::DataLayoutTypeInterface>(type);
+}
+
+} // namespace
 
 Bytes times(Bytes left, Bytes right) {
   return left && right ? llvm::checkedMul(*left, *right) : std::nullopt;
 }
 
 Bytes Sizer::elementBytes(mlir::Type element) const {
-  // Asking the layout about any other type is a fatal error.
-  auto vector = llvm::dyn_cast<mlir::VectorType>(element);
-  const mlir::Type scalar = vector ? vector.getElementType() : element;
-  if ((vector && vector.isScalable()) ||
-      !llvm::isa<mlir::IntegerType, mlir::IndexType, mlir::FloatType, mlir::ComplexType,
-                 mlir::DataLayoutTypeInterface>(scalar))
+  if (!hasLayout(element))
     return std::nullopt;
   const std::uint64_t size = layout.getTypeSize(element).getKnownMinValue();
   return llvm::alignTo(size, std::max<std::uint64_t>(layout.getTypeABIAlignment(element), 1));

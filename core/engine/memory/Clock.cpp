@@ -12,11 +12,15 @@ bool isChoice(Operation *op) {
 }
 
 Clock::Clock(const Numbering &ir, Operation *function) : ir(ir) {
+  bool hasBranches = false;
   function->walk([&](mlir::Block *block) {
-    if (!block->getParent()->hasOneBlock())
-      branchedBlocks.push_back(block);
+    hasBranches |= !block->getParent()->hasOneBlock();
+    if (llvm::any_of(block->getSuccessors(), [&](mlir::Block *next) {
+          return startOf(&next->front()) <= startOf(&block->front());
+        }))
+      backwardBlocks.push_back(block);
   });
-  if (!branchedBlocks.empty())
+  if (hasBranches)
     liveness.emplace(function);
 }
 
@@ -101,15 +105,10 @@ Interval Clock::reachOf(Operation *use, Operation *origin) const {
 }
 
 Interval Clock::acrossBlocks(Interval needed, llvm::ArrayRef<mlir::Value> views) const {
-  for (mlir::Block *block : branchedBlocks) {
+  for (mlir::Block *block : backwardBlocks) {
     const mlir::LivenessBlockInfo *info = liveness->getLiveness(block);
     const Interval span = spanOf(*block);
-    // Only a block that control comes back from can widen it: a later use is already counted.
-    const bool leadsBack = llvm::any_of(block->getSuccessors(), [&](mlir::Block *next) {
-      return startOf(&next->front()) <= span.first;
-    });
-    if (!needed || !leadsBack ||
-        llvm::none_of(views, [&](mlir::Value view) { return info->isLiveOut(view); }))
+    if (!needed || llvm::none_of(views, [&](mlir::Value view) { return info->isLiveOut(view); }))
       continue;
     needed.last = std::max(needed.last, span.last);
     for (mlir::Block *next : block->getSuccessors())

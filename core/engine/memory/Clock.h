@@ -40,7 +40,9 @@ private:
 
   const Numbering &ir;
   std::optional<mlir::Liveness> liveness;
-  std::vector<mlir::Block *> branchedBlocks;
+  /// Those that branch to an earlier one. Only they can widen a life: a later use is counted
+  /// anyway.
+  std::vector<mlir::Block *> backwardBlocks;
 };
 
 } // namespace bufscope

@@ -36,6 +36,10 @@ Value sameShapeAs(mlir::OpResult result) {
   Operation *op = result.getOwner();
   if (auto passing = llvm::dyn_cast<mlir::DestinationStyleOpInterface>(op))
     return passing.getDpsInits()[result.getResultNumber()];
+  // With a scalar condition it picks one of two whole values, whose shapes can differ.
+  if (auto select = llvm::dyn_cast<mlir::arith::SelectOp>(op);
+      select && !llvm::isa<mlir::ShapedType>(select.getCondition().getType()))
+    return {};
   if (llvm::isa<mlir::memref::CastOp, mlir::tensor::CastOp, mlir::bufferization::CloneOp,
                 mlir::bufferization::ToBufferOp, mlir::bufferization::ToTensorOp>(op) ||
       (op->hasTrait<mlir::OpTrait::Elementwise>() && op->getNumOperands() > 0))

@@ -40,6 +40,11 @@ BufferUses Flow::usesOf(Value buffer) const {
           resolved.insert(other);
           uses.views.insert(other);
         }
+    auto call = view.getDefiningOp<mlir::CallOpInterface>();
+    if (const CalleeSummary *summary = call ? callees.summaryOf(call) : nullptr)
+      for (const auto [later, first] : summary->repeatedResults)
+        if (call->getResult(first) == view)
+          uses.views.insert(call->getResult(later));
     for (mlir::OpOperand &use : view.getUses())
       note(use, buffer, uses);
   }

@@ -1,6 +1,8 @@
 // Where a buffer's views go within one function, and what is done to them there.
 #pragma once
 
+#include "core/model/Listing.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h>
 #include <mlir/Interfaces/CallInterfaces.h>
@@ -19,8 +21,12 @@ struct CalleeSummary {
     llvm::SmallVector<unsigned, 1> results;
   };
   std::map<unsigned, Argument> arguments;
-  /// The results that may be buffers that the function allocated.
-  llvm::SetVector<unsigned> freshResults;
+  /// The results that may be buffers that the function allocated, with the size of the largest.
+  /// That is not their own if they are views.
+  std::map<unsigned, Bytes> freshResults;
+  /// Results that are the same buffer as an earlier one.
+  std::map<unsigned, unsigned> repeatedResults;
+  bool leaks = false;
 };
 
 class Callees {

@@ -130,6 +130,33 @@ private:
                           .arm = arms.of(call),
                           .held = {during},
                           .needed = during});
+    if (!context.callees.summaryOf(call)->leaks)
+      return;
+    summary.leaks = true;
+    memory.buffers.add({.at = ir.ref(call),
+                        .key = keyOf(call),
+                        .callee = symbolName(callee),
+                        .isLeftByCallee = true,
+                        .instances = context.extents.tripsWithin(call, function),
+                        .arm = arms.of(call),
+                        .held = clock.heldFrom(call, {}, function),
+                        .needed = during});
+  }
+
+  void noteReturn(const BufferUses &uses, const Buffer &buffer) {
+    const bool isAlwaysThis =
+        function->getRegion(0).hasOneBlock() &&
+        llvm::all_of(uses.accesses, [](const Touch &touch) { return touch.isCertain; });
+    for (const unsigned result : uses.returnedAs) {
+      if (const unsigned first = *llvm::min_element(uses.returnedAs);
+          isAlwaysThis && result != first) {
+        summary.repeatedResults[result] = first;
+        continue;
+      }
+      const Bytes size = buffer.bytes.evaluate();
+      const auto [known, isNew] = summary.freshResults.try_emplace(result, size);
+      known->second = size && known->second ? std::max(size, known->second) : Bytes();
+    }
   }
 
   /// A tensor or a constant, which lasts from its definition to its last use.
@@ -159,7 +186,11 @@ private:
       buffer.firstWrite = ir.ref(op);
       buffer.escapes |= llvm::isa<mlir::CallOpInterface>(op) && !context.callees.summaryOf(op);
     }
-    summary.freshResults.insert_range(uses.returnedAs);
+    if (const CalleeSummary *callee =
+            llvm::isa<mlir::CallOpInterface>(op) ? context.callees.summaryOf(op) : nullptr)
+      if (const Bytes whole = callee->freshResults.at(result.getResultNumber()))
+        buffer.bytes = SizeExpr::number(whole);
+    noteReturn(uses, buffer);
     if (Operation *loop = op->getParentOfType<mlir::LoopLikeOpInterface>();
         loop && function->isAncestor(loop)) {
       buffer.loop = ir.ref(loop);
@@ -171,6 +202,11 @@ private:
       holdOnStack(op, buffer);
     else
       holdOnHeap(op, uses, buffer);
+    // What happens to it where it cannot be followed may happen at any time.
+    if (uses.escapes && buffer.needed)
+      for (const Interval &held : buffer.held)
+        buffer.needed.last = std::max(buffer.needed.last, held.last);
+    summary.leaks |= buffer.isLeaked();
     add(result, std::move(buffer));
   }
 
@@ -229,20 +265,22 @@ private:
 
   void findMisuse(Operation *op, const BufferUses &uses, llvm::ArrayRef<Operation *> certain,
                   Buffer &buffer) const {
-    auto follows = [&](Operation *later) {
-      return llvm::any_of(certain, [&](Operation *free) {
+    auto freeBefore = [&](Operation *later) {
+      const auto *found = llvm::find_if(certain, [&](Operation *free) {
         return dominance.properlyDominates(free, later, /*enclosingOpOk=*/false);
       });
+      return found == certain.end() ? nullptr : *found;
     };
     for (Operation *free : certain) {
       Operation *parent = free->getParentOp();
       const bool repeats = !parent->isAncestor(op) && tripCount(parent).value_or(0) > 1;
-      if (!buffer.secondFree && (repeats || follows(free)))
+      if (!buffer.secondFree && (repeats || freeBefore(free)))
         buffer.secondFree = ir.ref(free);
     }
     for (const Touch &access : uses.accesses)
-      if (!buffer.useAfterFree && access.isCertain && follows(access.op))
-        buffer.useAfterFree = ir.ref(access.op);
+      if (Operation *free =
+              !buffer.useAfterFree && access.isCertain ? freeBefore(access.op) : nullptr)
+        buffer.useAfterFree = UseAfterFree{ir.ref(free), ir.ref(access.op)};
   }
 
   Buffer describe(Value value, Storage storage) {

@@ -8,14 +8,19 @@ namespace {
 constexpr std::size_t recentCount = 8;
 
 void applyPatches(mlir::Operation *root, const std::vector<Patch> &patches) {
+  auto outer = llvm::to_vector(llvm::make_pointer_range(root->getRegion(0).getOps()));
   for (const Patch &patch : patches) {
-    mlir::Operation *old = opAtPath(root, patch.path);
+    if (patch.path.empty() || patch.path.front() >= outer.size())
+      continue;
+    mlir::Operation *&around = outer[patch.path.front()];
+    mlir::Operation *old = opAtPath(around, OpPath(patch.path.begin() + 1, patch.path.end()));
     mlir::Operation *fresh = patch.op->get();
     // A pass that adds functions while it runs pipelines on them can leave a path stale.
-    if (!old || old == root || old->getName() != fresh->getName() ||
-        symbolName(old) != symbolName(fresh) || fresh->getNumOperands() > 0 || !old->use_empty())
+    if (!old || old->getName() != fresh->getName() || symbolName(old) != symbolName(fresh) ||
+        fresh->getNumOperands() > 0 || !old->use_empty())
       continue;
-    old->getBlock()->getOperations().insert(old->getIterator(), fresh->clone());
+    fresh = &*old->getBlock()->getOperations().insert(old->getIterator(), fresh->clone());
+    around = around == old ? fresh : around;
     old->erase();
   }
 }

@@ -139,6 +139,9 @@ void Runner::runPass(const mlir::PassExecutionAction &action, llvm::function_ref
   }
   if (isAdaptor) {
     const llvm::SaveAndRestore depth(adaptorDepth, adaptorDepth + 1);
+    places.clear();
+    for (Operation &inner : recorder->root()->getRegion(0).getOps())
+      places.try_emplace(&inner, places.size());
     recorder->recordShares(body);
     return;
   }
@@ -169,7 +172,8 @@ void Runner::runShare(const mlir::PassExecutionAction &action, llvm::function_re
     return;
   }
   Share share{.step = describe(passOf(action)),
-              .path = pathTo(op, recorder->root()),
+              .path = adaptorDepth > 0 && places.contains(op) ? OpPath{places.lookup(op)}
+                                                              : pathTo(op, recorder->root()),
               .isOfOpenStep = stageIsPass && passDepth == 0 && shareDepth == 0};
   Step &step = share.step;
   step.function = symbolName(op);

@@ -44,6 +44,8 @@ private:
   bool stageIsPass = false;
   /// How many passes, adaptors and transform interpreters are running on the root.
   int passDepth = 0;
+  /// Of the ops directly in the root, while nested passes run, which cannot move them.
+  llvm::DenseMap<mlir::Operation *, std::uint32_t> places;
   int adaptorDepth = 0;
   int scriptDepth = 0;
 };
