@@ -55,7 +55,9 @@ AroundLocation::AroundLocation(StringRef code) : before(code) {
       depth = 1;
     } else if (depth > 0 && code[at] == '(') {
       ++depth;
-    } else if (depth > 0 && code[at] == ')' && --depth == 0) {
+    } else if (depth > 1 && code[at] == ')') {
+      --depth;
+    } else if (depth == 1 && code[at] == ')') {
       location = code.slice(before.size() + opening.size(), at);
       after = code.drop_front(at + 1);
       return;

@@ -26,8 +26,8 @@ llvm::SetVector<Operation *> reachedFrom(llvm::StringRef entry, mlir::Block &bod
     if (Operation *target = optional.lookup(symbol.getRootReference()))
       reached.insert(target);
   });
-  for (std::size_t index = 0; index < reached.size(); ++index)
-    reached[index]->walk([&](Operation *op) {
+  for (std::size_t done = 0; done < reached.size();)
+    reached[done++]->walk([&](Operation *op) {
       symbols.walk(op->getAttrDictionary());
       if (!op->isRegistered())
         symbols.walk(op->getPropertiesAsAttribute());
