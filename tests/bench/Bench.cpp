@@ -31,8 +31,9 @@ void checkExit(const QProcess &process) {
 
 QStringList familyOf(const QProcess &process) {
   const QString parent = QString::number(process.processId());
-  return procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts)
-         << parent;
+  // The parent comes first: read after a child has ended, it would count their shared pages again.
+  return QStringList(parent) +
+         procFile(parent + "/task/" + parent + "/children").split(' ', Qt::SkipEmptyParts);
 }
 
 /// In a run of its own, since watching takes time.

@@ -16,31 +16,39 @@ QStringList bare(const QString &path) {
           "--mlir-elide-elementsattrs-if-larger=32", "--mlir-elide-resource-strings-if-larger=32"};
 }
 
+struct OwnCost : Cost {
+  double passSeconds = 0;
+};
+
 /// What `explain` takes beyond the passes themselves.
-Cost ownCost(const QString &path) {
+OwnCost ownCost(const QString &path) {
   QElapsedTimer clock;
   std::vector<double> times;
+  std::vector<double> passTimes;
   for (int run = 0; run < 5; ++run) {
     clock.start();
     test::Opened opened(test::readAll(path), {}, test::Opened::Wait::No);
     const Lookahead asInTheCommandAndTheWindow(opened.session);
     waitForRun(opened.session);
     std::ignore = opened.report();
-    double seconds = static_cast<double>(clock.elapsed()) / 1000;
+    const double seconds = static_cast<double>(clock.elapsed()) / 1000;
+    double &inPasses = passTimes.emplace_back();
     for (const Step &step : opened.run().steps)
-      seconds -= step.parent || step.stage < 0 ? 0 : step.seconds;
-    times.push_back(seconds);
+      inPasses += step.parent || step.stage < 0 ? 0 : step.seconds;
+    times.push_back(seconds - inPasses);
   }
-  return {median(times), sharedPeakMebibytes({test::bufscopePath(), "explain", path}) -
-                             sharedPeakMebibytes(bare(path))};
+  return {{median(times), sharedPeakMebibytes({test::bufscopePath(), "explain", path}) -
+                              sharedPeakMebibytes(bare(path))},
+          median(passTimes)};
 }
 
 void timeGrowth(const QString &what, const QString &small, const QString &large) {
   heading("explain apart from the passes, with ten times the " + what);
-  const Cost before = ownCost(small);
-  const Cost after = ownCost(large);
+  const OwnCost before = ownCost(small);
+  const OwnCost after = ownCost(large);
   report("time at the small size", before.seconds * 1000, "ms");
   report("time at the large size", after.seconds * 1000, "ms", 12'000 * before.seconds, "12x");
+  report("growth of the passes themselves", after.passSeconds / before.passSeconds, "x");
   report("memory at the small size", before.mebibytes, "MiB");
   report("memory at the large size", after.mebibytes, "MiB", 12 * before.mebibytes, "12x");
 }
