@@ -17,8 +17,8 @@ int main(int /*argc*/, char **argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A group of its own lets `cleanUpAtExit` find whatever a tool has started.
   setpgid(0, 0);
-  // The heap grows in large steps. Another allocator would be faster still, but with it a pass that
-  // frees an op twice hangs, where mlir-opt crashes.
+  // The heap grows in large steps. With mimalloc the passes are a quarter faster, but one that
+  // crashes in mlir-opt can then hang instead.
   mallopt(M_TOP_PAD, 1U << 24U);
   mallopt(M_MMAP_THRESHOLD, 1U << 25U);
   // Looking up source lines would hold back the news of a crash by seconds.
