@@ -32,18 +32,10 @@ void addHeaps(Survey &into) {
           heapOf(plan, ++seen[name] == 1 ? name : name + "#" + std::to_string(seen[name])));
 }
 
-std::vector<StepId> runsOf(const std::string &pass, const Run &run) {
-  std::vector<StepId> found;
-  for (const Step &step : run.steps)
-    if (step.pass == pass && step.function.empty())
-      found.push_back(step.id);
-  return found;
-}
-
 StepName nameOf(StepId step, const Run &run) {
   if (!step)
     return {};
-  const std::vector<StepId> all = runsOf(run.steps[step].pass, run);
+  const std::vector<StepId> all = run.runsOf(run.steps[step].pass);
   const auto upToIt = std::ranges::upper_bound(all, step) - all.begin();
   return {run.steps[step].pass, std::max(static_cast<int>(upToIt) - 1, 0)};
 }
@@ -54,7 +46,7 @@ Result<StepId> chosenStep(const Facts &facts, const SurveyScope &scope) {
     return Error{lacks + std::to_string(scope.step.toInt())};
   if (scope.step || scope.stepName.pass.empty() || facts.run().status != Status::Ok)
     return scope.step;
-  const std::vector<StepId> all = runsOf(scope.stepName.pass, facts.run());
+  const std::vector<StepId> all = facts.run().runsOf(scope.stepName.pass);
   if (std::cmp_greater_equal(scope.stepName.turn, all.size()))
     return Error{lacks + "like the baseline's, " + scope.stepName.pass +
                  "; choose one with --step"};

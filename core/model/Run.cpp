@@ -124,6 +124,14 @@ std::vector<StepId> Run::stepsWith(StepRole role) const {
   return result;
 }
 
+std::vector<StepId> Run::runsOf(std::string_view pass) const {
+  std::vector<StepId> result;
+  for (const Step &step : steps)
+    if (step.pass == pass && step.function.empty())
+      result.push_back(step.id);
+  return result;
+}
+
 std::vector<StepId> Run::decidingSteps() const {
   std::vector<StepId> result;
   for (const Step &step : steps)

@@ -161,6 +161,8 @@ struct Run {
     return !steps.empty() && steps[StepId(0)].fidelity == Fidelity::Dumped;
   }
   std::vector<StepId> stepsWith(StepRole role) const;
+  /// Each time that `pass` ran, in order, without its steps on single functions.
+  std::vector<StepId> runsOf(std::string_view pass) const;
   /// The steps whose decisions users see: One-Shot, IREE's passes that remove copies, and an
   /// elimination that failed in its analysis.
   std::vector<StepId> decidingSteps() const;

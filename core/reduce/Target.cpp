@@ -48,14 +48,6 @@ std::string signatureOf(const Finding &finding, const Run &run) {
          topFrame(step);
 }
 
-std::vector<StepId> runsOf(const std::string &pass, const Run &run) {
-  std::vector<StepId> found;
-  for (const Step &step : run.steps)
-    if (step.pass == pass && step.function.empty())
-      found.push_back(step.id);
-  return found;
-}
-
 bool hasFaultIn(const Run &run, int stage) {
   return std::ranges::any_of(
       run.steps, [&](const Step &step) { return step.stage == stage && isFault(step.status); });
@@ -98,7 +90,7 @@ Result<Target> Target::of(const Finding &finding, const Facts &facts, const Orig
   if (!target.isFault && request.step && request.step != run.findingsStep()) {
     last = request.step;
     target.pass = run.steps[last].pass;
-    const std::vector<StepId> runs = runsOf(target.pass, run);
+    const std::vector<StepId> runs = run.runsOf(target.pass);
     target.passRun = static_cast<int>(std::ranges::upper_bound(runs, last) - runs.begin()) - 1;
   }
   target.pipeline = run.pipelineUpTo(last);
@@ -130,7 +122,7 @@ StepId Target::stepIn(const Run &trial) const {
     return {};
   if (pass.empty())
     return trial.findingsStep();
-  const std::vector<StepId> runs = runsOf(pass, trial);
+  const std::vector<StepId> runs = trial.runsOf(pass);
   return passRun < std::ssize(runs) ? runs[passRun] : StepId();
 }
 

@@ -176,12 +176,12 @@ Evidence Bufferized::explainBuffer(Operation *alloc) {
   }
   if (source && decided) {
     const Result<OneShotOptions> options = OneShotOptions::parse(decided->step().options);
-    const bool writes = llvm::any_of(source->getOpOperands(), [&](mlir::OpOperand &operand) {
-      return inquiry.aliases(before).writes(operand);
-    });
-    if (options && writes &&
-        (options->analysis.copyBeforeWrite ||
-         llvm::is_contained(options->unanalysedFunctions, symbolName(functionAround(source)))))
+    const bool isUnanalysed = options && (options->analysis.copyBeforeWrite ||
+                                          llvm::is_contained(options->unanalysedFunctions,
+                                                             symbolName(functionAround(source))));
+    if (isUnanalysed && llvm::any_of(source->getOpOperands(), [&](mlir::OpOperand &operand) {
+          return inquiry.aliases(before).writes(operand);
+        }))
       return because::CopyBeforeWrite{before.ref(source)};
   }
   if (std::optional<Evidence> layout = explainLayout(alloc))

@@ -115,10 +115,11 @@ bool overwrites(OpOperand &destination) {
 }
 
 Value deadInputFor(OpOperand &destination) {
+  if (!overwrites(destination))
+    return {};
   const auto argument = dyn_cast<BlockArgument>(firstTensor(destination.get()));
   const bool isCallers = argument && isFunction(argument.getOwner()->getParentOp());
-  if (!overwrites(destination) || isCallers || fillsGivenBuffer(destination) ||
-      hasMemorySpace(destination.get()))
+  if (isCallers || fillsGivenBuffer(destination) || hasMemorySpace(destination.get()))
     return {};
   auto op = cast<linalg::LinalgOp>(destination.getOwner());
   if (op.getNumDpsInits() != 1 || !op.getMatchingIndexingMap(&destination).isIdentity())
