@@ -14,6 +14,10 @@ constexpr std::size_t keptListings = 6;
 Selection::Selection(Session &session, QObject *parent) : QObject(parent), session(session) {
   patience.setSingleShot(true);
   connect(&patience, &QTimer::timeout, this, &Selection::showInput);
+  connect(this, &Selection::navigated, this, [this] {
+    if (std::exchange(wasDecidingCancelled, false))
+      decidedStep = {};
+  });
   connect(&session, &Session::restarted, this, &Selection::onRestarted);
   connect(&session, &Session::finished, this, &Selection::returnToPlace);
   connect(&session, &Session::stepChanged, this, [this](StepId step) {
@@ -86,6 +90,7 @@ void Selection::pick(OpId op, ValueId value) {
   current.value = value;
   chosen = true;
   awaited.reset();
+  Q_EMIT navigated();
   Q_EMIT changed();
 }
 
@@ -98,9 +103,8 @@ void Selection::move(Position next, bool remember) {
     awaited.reset();
   }
   current = std::move(next);
-  if (std::exchange(wasDecidingCancelled, false))
-    decidedStep = {};
   ++moveCount;
+  Q_EMIT navigated();
   load();
 }
 

@@ -70,6 +70,8 @@ public:
   std::pair<OpId, ValueId> focusIn(const Decisions &decisions) const;
 
 Q_SIGNALS:
+  /// For a move or a pick, before `changed`, which also follows each answer that arrives.
+  void navigated();
   void changed();
   void decisionsArrived();
 

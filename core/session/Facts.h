@@ -6,6 +6,7 @@
 #include "core/session/Source.h"
 
 #include <memory>
+#include <optional>
 
 namespace bufscope {
 
@@ -13,12 +14,11 @@ class QueryChannel;
 
 template <class T> using Shared = std::shared_ptr<const T>;
 
-/// Cheap to copy. The run in it is a snapshot.
+/// Cheap to copy. The run in it is a snapshot. A cancel ends the use of all that were made before
+/// it.
 class Facts {
 public:
-  Facts(std::shared_ptr<QueryChannel> channel, Shared<Run> run, Shared<Source> source, int chunk)
-      : channel(std::move(channel)), snapshot(std::move(run)), file(std::move(source)),
-        part(chunk) {}
+  Facts(std::shared_ptr<QueryChannel> channel, Shared<Run> run, Shared<Source> source, int chunk);
 
   const Run &run() const { return *snapshot; }
   const Step &step(StepId id) const { return snapshot->steps[id]; }
@@ -34,13 +34,23 @@ public:
     return Shared<typename Q::Answer>(answer, &std::get<typename Q::Answer>(*answer));
   }
 
+  /// Work that carries on past a failed query returns through this, so that the user's cancel
+  /// cannot pass for a fact that is unknown.
+  template <class T> Result<T> unlessCancelled(Result<T> outcome) const {
+    if (std::optional<Error> error = cancellation())
+      return std::move(*error);
+    return outcome;
+  }
+
 private:
+  std::optional<Error> cancellation() const;
   Shared<Answer> ask(const Query &query) const;
 
   std::shared_ptr<QueryChannel> channel;
   Shared<Run> snapshot;
   Shared<Source> file;
   int part;
+  int knownCancels;
 };
 
 } // namespace bufscope

@@ -4,7 +4,6 @@
 #include "core/session/Large.h"
 
 #include <algorithm>
-#include <atomic>
 
 namespace bufscope {
 namespace {
@@ -19,26 +18,42 @@ std::uint64_t newRequestId() {
   return ++last;
 }
 
+Error cancelledError() { return {"the compiler was cancelled", Error::Kind::Cancelled}; }
+
 } // namespace
 
-Shared<Answer> Facts::ask(const Query &query) const { return channel->ask(query); }
+Facts::Facts(std::shared_ptr<QueryChannel> channel, Shared<Run> run, Shared<Source> source,
+             int chunk)
+    : channel(std::move(channel)), snapshot(std::move(run)), file(std::move(source)), part(chunk),
+      knownCancels(this->channel->cancels()) {}
 
-std::shared_ptr<const Answer> QueryChannel::ask(const Query &query) {
+Shared<Answer> Facts::ask(const Query &query) const { return channel->ask(query, knownCancels); }
+
+std::optional<Error> Facts::cancellation() const {
+  return channel->cancels() == knownCancels ? std::nullopt : std::optional(cancelledError());
+}
+
+std::shared_ptr<const Answer> QueryChannel::ask(const Query &query, int knownCancels) {
   const std::string key = encode(query);
   std::unique_lock lock(mutex);
   Cached &entry = cache[key];
   if (!entry.answer.valid())
-    entry.answer = std::async(std::launch::deferred, [this, key] { return fetch(key); });
+    entry.answer = std::async(std::launch::deferred,
+                              [this, key, knownCancels] { return fetch(key, knownCancels); });
   entry.lastUse = ++uses;
   const auto answer = entry.answer;
   lock.unlock();
   return answer.get();
 }
 
-std::shared_ptr<const Answer> QueryChannel::fetch(const std::string &query) {
+std::shared_ptr<const Answer> QueryChannel::fetch(const std::string &query, int knownCancels) {
   std::unique_lock lock(mutex);
   if (!wake)
     return std::make_shared<const Answer>(Error{replacedMessage});
+  if (cancelCount != knownCancels) {
+    cache.erase(query);
+    return std::make_shared<const Answer>(cancelledError());
+  }
   auto arrival =
       pending.emplace(newRequestId(), Pending{.query = query}).first->second.answer.get_future();
   wake();
@@ -116,6 +131,11 @@ void QueryChannel::failPending(const Error &error) {
   const std::scoped_lock lock(mutex);
   for (auto &[id, waiting] : std::exchange(pending, {}))
     waiting.answer.set_value({encode<Answer>(error)});
+}
+
+void QueryChannel::cancel() {
+  ++cancelCount;
+  failPending(cancelledError());
 }
 
 void QueryChannel::close() {

@@ -4,6 +4,7 @@
 #include "core/model/Protocol.h"
 #include "core/model/Queries.h"
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <map>
@@ -18,7 +19,9 @@ public:
   /// `wake` tells the session, from any thread, that there are requests to take.
   explicit QueryChannel(std::function<void()> wake) : wake(std::move(wake)) {}
 
-  std::shared_ptr<const Answer> ask(const Query &query);
+  /// Troubles the worker only while `cancels()` is still `knownCancels`.
+  std::shared_ptr<const Answer> ask(const Query &query, int knownCancels);
+  int cancels() const { return cancelCount; }
 
   /// The requests that have not been handed to the worker yet.
   std::vector<QueryRequest> takeUnsent();
@@ -28,6 +31,8 @@ public:
   /// For when the worker is gone through no fault of the queries.
   void markAllUnsent();
   void failPending(const Error &error);
+  /// Fails the pending queries, and those still to come from work that has already begun.
+  void cancel();
   /// Fails all queries, now and in future.
   void close();
 
@@ -44,7 +49,7 @@ private:
     std::uint64_t lastUse = 0;
   };
 
-  std::shared_ptr<const Answer> fetch(const std::string &query);
+  std::shared_ptr<const Answer> fetch(const std::string &query, int knownCancels);
   void evict();
 
   mutable std::mutex mutex;
@@ -52,6 +57,7 @@ private:
   std::map<std::uint64_t, Pending> pending;
   std::map<std::string, Cached> cache;
   std::uint64_t uses = 0;
+  std::atomic<int> cancelCount = 0;
 };
 
 } // namespace bufscope

@@ -270,10 +270,11 @@ void Session::onDeath(const WorkerDeath &death) {
 void Session::interrupt(Status status, const std::string &why, const std::string &details) {
   dropWorker();
   if (!isRunning()) {
-    channel->failPending({"the compiler " + why + (details.empty() ? "" : " " + details),
-                          status == Status::Cancelled ? Error::Kind::Cancelled
-                          : status == Status::Crashed ? Error::Kind::Crashed
-                                                      : Error::Kind::Other});
+    if (status == Status::Cancelled)
+      channel->cancel();
+    else
+      channel->failPending({"the compiler " + why + (details.empty() ? "" : " " + details),
+                            status == Status::Crashed ? Error::Kind::Crashed : Error::Kind::Other});
     watchClock();
     return;
   }

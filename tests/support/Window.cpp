@@ -56,15 +56,20 @@ void Window::open(const QString &path, const RunOptions &options) {
   settle();
 }
 
+bool Window::hasRefreshDue() const {
+  return std::ranges::any_of(findChildren<QTimer *>("refresh"), [](const QTimer *timer) {
+    return timer->isSingleShot() && timer->isActive();
+  });
+}
+
 void Window::settle(std::chrono::minutes patience) {
   // One answer leads to the next question only after a turn of the event loop.
-  auto isDue = [](const QTimer *timer) { return timer->isSingleShot() && timer->isActive(); };
   int quietTurns = 0;
   if (!waitUntil(
           [&] {
             const bool isBusy = session().isBusy() ||
                                 QThreadPool::globalInstance()->activeThreadCount() > 0 ||
-                                std::ranges::any_of(findChildren<QTimer *>("refresh"), isDue);
+                                hasRefreshDue();
             quietTurns = isBusy ? 0 : quietTurns + 1;
             return quietTurns > 8;
           },

@@ -24,6 +24,8 @@ public:
   void open(const QString &path, const RunOptions &options = {});
   /// Waits until no answer is on its way.
   void settle(std::chrono::minutes patience = std::chrono::minutes(1));
+  /// Whether a panel is about to bring itself up to date.
+  bool hasRefreshDue() const;
   /// Sends a shortcut such as "Shift+F8", and settles.
   void press(const QString &keys);
 

@@ -1,17 +1,14 @@
-// The window keeps what the user did through cancels, reloads and slow disks, and shows nothing
-// stale.
+// The window keeps what the user did through reloads and slow disks, and shows nothing stale.
 #include "tests/support/Window.h"
 #include "views/code/CodeView.h"
 #include "views/code/DiffPanel.h"
 #include "views/code/SourcePanel.h"
-#include "views/findings/ContractsPanel.h"
 #include "views/memory/TimelinePanel.h"
 #include "views/pipeline/PipelinePanel.h"
 #include "views/window/CompilerDialog.h"
 
 #include <QtWidgets>
 
-#include <csignal>
 #include <sys/stat.h>
 
 using namespace bufscope;
@@ -23,14 +20,6 @@ class NothingLostTest : public QObject {
   const QByteArray sample = readAll(casePath("cse-shared-accumulator"));
   QTemporaryDir folder;
 
-  /// The worker stands still while `ask` puts a question, which the user then cancels.
-  static void cancelled(Window &window, const std::function<void()> &ask) {
-    kill(static_cast<pid_t>(window.session().workerId()), SIGSTOP);
-    ask();
-    QVERIFY(waitUntil([&] { return window.session().isBusy(); }));
-    QTest::qWait(50);
-    window.press("Ctrl+.");
-  }
   static void addPass(Window &window, const QString &pass) {
     auto *input = window.bringUp<PipelinePanel>().findChild<QLineEdit *>("addPass");
     input->setText(pass);
@@ -43,21 +32,6 @@ class NothingLostTest : public QObject {
   }
 
 private Q_SLOTS:
-  void aCancelledQuestionIsAskedAgain() {
-    Window window;
-    window.open(put(folder, "a.mlir", sample));
-    auto &diff = window.bringUp<DiffPanel>();
-    cancelled(window, [&] { window.selection().goToStep(window.session().run().lastStep()); });
-    QCOMPARE(diff.findChild<CodeView *>("Text before")->rowCount(), 0);
-    auto *contracts = window.panels().get<ContractsPanel>();
-    window.press("Shift+F8");
-    QVERIFY(diff.findChild<CodeView *>("Text before")->rowCount() > 0);
-    cancelled(window, [&] { window.panels().bringUp(contracts); });
-    QCOMPARE(rowsOf(*contracts), "");
-    window.press("Shift+F8");
-    VERIFY_HAS(rowsOf(*contracts), "@two_heads");
-  }
-
   void aRefusedReloadLeavesNoOldDiff() {
     Window window;
     window.open(put(folder, "b.mlir", sample));

@@ -73,8 +73,10 @@ void ConversionPanel::refresh() {
   showNote(tr("Loading…"));
   asking.run([facts = session().facts(), until] { return load(facts, until); },
              [this](Result<Sides> sides) {
-               if (!sides)
+               if (!sides) {
+                 retryLater(sides.error(), [this] { asked = {}; });
                  return showNote(qt(sides.error().message));
+               }
                shown = std::move(*sides);
                view->setText(linesOf(shown.flow));
                streamView->setText(linesOf(shown.stream));

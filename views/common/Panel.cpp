@@ -20,7 +20,8 @@ Panel::Panel(Session &session, Selection &selection, const QString &name)
   });
   connect(&session, &Session::stepChanged, this, &Panel::requestRefresh);
   connect(&session, &Session::finished, this, &Panel::requestRefresh);
-  connect(&selection, &Selection::changed, this, &Panel::refreshAnew);
+  connect(&selection, &Selection::navigated, this, &Panel::refreshAnew);
+  connect(&selection, &Selection::changed, this, &Panel::requestRefresh);
   connect(&selection, &Selection::decisionsArrived, this, &Panel::requestRefresh);
 }
 

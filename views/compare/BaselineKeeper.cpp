@@ -42,7 +42,9 @@ void BaselineKeeper::make(Maker maker) {
 }
 
 void BaselineKeeper::pin(const MemoryOptions &memory) {
-  make([facts = session.facts(), memory](SideRuns &) { return snapshotOf(facts, memory); });
+  make([facts = session.facts(), memory](SideRuns &) {
+    return facts.unlessCancelled(snapshotOf(facts, memory));
+  });
 }
 
 void BaselineKeeper::read(const QString &path, const MemoryOptions &memory) {

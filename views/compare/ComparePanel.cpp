@@ -202,15 +202,15 @@ void ComparePanel::refresh() {
   comparing.run(
       [facts = session().facts(), baseline]() -> Outcome {
         BUFSCOPE_TRY(scope, scopeFor(*baseline, {}));
-        BUFSCOPE_TRY(now, survey(facts, scope));
+        BUFSCOPE_TRY(now, facts.unlessCancelled(survey(facts, scope)));
         const Shared<Comparison> comparison = compare(baseline, now);
         return std::pair(comparison, makeRows(*comparison));
       },
       [this](Outcome outcome) {
         if (outcome)
-          present(outcome->first, std::move(outcome->second));
-        else
-          clear(qt(outcome.error().message));
+          return present(outcome->first, std::move(outcome->second));
+        clear(qt(outcome.error().message));
+        retryLater(outcome.error(), [this] { askedFor.reset(); });
       });
 }
 

@@ -36,7 +36,7 @@ void ReportPanel::refresh() {
     showMessage(tr("Tracing causes…"));
   asking.run(
       [facts = session().facts(), step, makeRows = rowMaker]() -> Outcome {
-        BUFSCOPE_TRY(report, makeReport(facts, step));
+        BUFSCOPE_TRY(report, facts.unlessCancelled(makeReport(facts, step)));
         return std::pair(report, makeRows(*report, facts.run()));
       },
       [this](Outcome outcome) {

@@ -153,7 +153,7 @@ void FixesPanel::start(Aim aim) {
                            .executes = executes->isChecked()};
   searching.start(
       [facts = session().facts(), request, runs](const Progress &tell) -> Result<Found> {
-        BUFSCOPE_TRY(report, findFixes(facts, request, *runs, tell));
+        BUFSCOPE_TRY(report, facts.unlessCancelled(findFixes(facts, request, *runs, tell)));
         Found outcome{report};
         for (const std::vector<Fix> *fixes : {&report.fixes, &report.withheld})
           for (const Fix &fix : *fixes)

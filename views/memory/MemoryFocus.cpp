@@ -13,6 +13,10 @@ MemoryFocus::MemoryFocus(Session &session, Selection &selection, QObject *parent
     if (std::exchange(fileName, this->session.source()->name()) != fileName)
       given.bindings.clear();
   });
+  connect(&selection, &Selection::navigated, this, [this] {
+    if (std::exchange(wasCancelled, false))
+      asked = {};
+  });
 }
 
 /// A finding is shown in the IR that the analysis saw, where there are no buffers yet. What the
@@ -33,6 +37,7 @@ void MemoryFocus::update() {
   focused = nullptr;
   selected = earlier = {};
   problem.clear();
+  wasCancelled = false;
   planning.run([facts = session.facts(), state,
                 options = given] { return planMemory(facts, state, options, Detail::Full); },
                [this](const Result<Shared<MemoryPlan>> &plan) {
@@ -40,6 +45,7 @@ void MemoryFocus::update() {
                    current = *plan;
                  else
                    problem = QString::fromStdString(plan.error().message);
+                 wasCancelled = !plan && plan.error().wasCancelled();
                  follow();
                  Q_EMIT changed();
                });

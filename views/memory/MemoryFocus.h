@@ -50,6 +50,7 @@ private:
   StateId asked;
   Shared<MemoryPlan> current;
   QString problem;
+  bool wasCancelled = false;
   const FunctionPlan *focused = nullptr;
   std::string functionName;
   BufferId selected;

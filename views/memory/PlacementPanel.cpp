@@ -35,8 +35,10 @@ void PlacementPanel::refresh() {
         return std::pair(std::move(placement), std::move(rows));
       },
       [this, step](Result<std::pair<Placement, std::vector<Row>>> outcome) {
-        if (!outcome)
+        if (!outcome) {
+          retryLater(outcome.error(), [this] { asked.reset(); });
           return showMessage(qt(outcome.error().message));
+        }
         shown = std::move(outcome->first);
         shownStep = step;
         setRows(std::move(outcome->second));

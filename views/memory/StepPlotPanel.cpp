@@ -27,10 +27,12 @@ void StepPlotPanel::refresh() {
   measuring.run([facts = session().facts(),
                  options = focus.options()] { return figuresAcrossSteps(facts, options); },
                 [this](Result<std::vector<StepFigures>> figures) {
-                  if (figures)
+                  if (figures) {
                     shown = std::move(*figures);
-                  else
+                  } else {
                     note = qt(figures.error().message);
+                    retryLater(figures.error(), [this] { reset(); });
+                  }
                   update();
                 });
 }

@@ -82,6 +82,8 @@ void PipelinePanel::refresh() {
              [this](const Result<Shared<PassCatalog>> &answer) {
                if (answer)
                  input->setCatalog(catalog = *answer);
+               else
+                 retryLater(answer.error(), [this] { isAsking = false; });
              });
 }
 

@@ -150,15 +150,17 @@ void RunPanel::start() {
   present(nullptr);
   probing.cancel();
   summary->clear();
-  running.start([facts = session().facts(),
-                 wanted](const Progress &tell) { return execute(facts, wanted, tell); },
-                [cancelled = wanted.limits.cancelled] { *cancelled = true; },
-                [this](Result<Execution> execution) {
-                  if (execution)
-                    present(std::make_shared<const Execution>(std::move(*execution)));
-                  else
-                    showNote(tr("Cannot run: %1").arg(qt(execution.error().message)));
-                });
+  running.start(
+      [facts = session().facts(), wanted](const Progress &tell) {
+        return facts.unlessCancelled(execute(facts, wanted, tell));
+      },
+      [cancelled = wanted.limits.cancelled] { *cancelled = true; },
+      [this](Result<Execution> execution) {
+        if (execution)
+          present(std::make_shared<const Execution>(std::move(*execution)));
+        else
+          showNote(tr("Cannot run: %1").arg(qt(execution.error().message)));
+      });
 }
 
 void RunPanel::listDevices() {

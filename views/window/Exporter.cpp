@@ -62,7 +62,7 @@ void Exporter::write(const Facts &facts, const QString &path, const ExportReques
   tasks.remove_if([](const Latest &task) { return !task.isWaiting(); });
   tasks.emplace_back().run(
       [facts, path, request]() -> Result<Done> {
-        BUFSCOPE_TRY(bytes, exportBytes(facts, request));
+        BUFSCOPE_TRY(bytes, facts.unlessCancelled(exportBytes(facts, request)));
         return writeFile(path, bytes, facts.source().path());
       },
       [this, path, hold = document.holdReloads()](const Result<Done> &outcome) {
