@@ -9,13 +9,14 @@ namespace {
 
 bool isStepFault(const Finding &finding) { return !finding.allocation && finding.title.empty(); }
 
-/// The innermost frame of a crash.
-std::string topFrame(const Step &step) {
+/// Of a crash, innermost first.
+QStringList framesOf(const Step &step) {
+  QStringList frames;
   for (const Diagnostic &note : step.diagnostics)
     for (const QString &line : QString::fromStdString(note.message).split('\n'))
       if (step.status == Status::Crashed && line.startsWith("at "))
-        return line.toStdString();
-  return {};
+        frames << line;
+  return frames;
 }
 
 /// The words of an explanation, without its names and numbers. One cause can be told in several
@@ -44,8 +45,7 @@ std::string signatureOf(const Finding &finding, const Run &run) {
            std::to_string(finding.bytes.value_or(-1)) + wordingOf(finding.account.text);
   // Messages count operands and bytes, which change as the module shrinks.
   static const QRegularExpression number(R"(\d+)");
-  return common + QString::fromStdString(finding.message).remove(number).toStdString() +
-         topFrame(step);
+  return common + QString::fromStdString(finding.message).remove(number).toStdString();
 }
 
 bool hasFaultIn(const Run &run, int stage) {
@@ -74,6 +74,12 @@ std::string commentLine(const std::string &text) {
 
 } // namespace
 
+bool isSameCrash(const QStringList &frames, const QStringList &others) {
+  if (frames.isEmpty() || others.isEmpty())
+    return frames == others;
+  return frames.mid(0, 2).contains(others.front()) || others.mid(0, 2).contains(frames.front());
+}
+
 Result<Target> Target::of(const Finding &finding, const Facts &facts, const Origins &origins,
                           const ReduceRequest &request, const std::vector<Preset> &presets) {
   const RunOptions &options = request.options;
@@ -82,6 +88,7 @@ Result<Target> Target::of(const Finding &finding, const Facts &facts, const Orig
                 .signature = signatureOf(finding, run),
                 .anyConflict = conflictSignatureOf(finding, run),
                 .isFault = isStepFault(finding),
+                .frames = framesOf(run.steps[finding.step]),
                 .options = options};
   const Status status = run.steps[finding.step].status;
   if (target.isFault && (status == Status::TimedOut || status == Status::Cancelled))
@@ -127,8 +134,10 @@ StepId Target::stepIn(const Run &trial) const {
 }
 
 bool Target::matches(const Finding &finding, const Run &run) const {
-  return takesAnyConflict ? conflictSignatureOf(finding, run) == anyConflict
-                          : signatureOf(finding, run) == signature;
+  return takesAnyConflict
+             ? conflictSignatureOf(finding, run) == anyConflict
+             : signatureOf(finding, run) == signature &&
+                   (!isFault || isSameCrash(frames, framesOf(run.steps[finding.step])));
 }
 
 std::string Target::header(const Run &run) const {

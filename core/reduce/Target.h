@@ -6,6 +6,10 @@
 
 namespace bufscope {
 
+/// Whether two stacks, innermost frame first, end in one function or one call apart. What freed
+/// memory happens to hold decides whether a function crashes on it, or the next one that it calls.
+bool isSameCrash(const QStringList &frames, const QStringList &others);
+
 struct Target {
   /// Refuses what cannot be reduced.
   static Result<Target> of(const Finding &finding, const Facts &facts, const Origins &origins,
@@ -28,6 +32,8 @@ struct Target {
   bool takesAnyConflict = false;
   /// A step failed, crashed, or failed and was skipped.
   bool isFault = false;
+  /// Of a crash.
+  QStringList frames;
   /// The op of the input that it must stay with. None for a fault, which may move.
   OpId op;
   /// The ops of the input that its explanation names.

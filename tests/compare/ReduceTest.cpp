@@ -1,4 +1,5 @@
 // bufscope reduce. What it writes is checked with plain mlir-opt.
+#include "core/reduce/Target.h"
 #include "tests/compare/Editing.h"
 #include "tests/support/Programs.h"
 
@@ -100,6 +101,17 @@ private Q_SLOTS:
     QCOMPARE(reduced.ops, 5);
     VERIFY_HAS(reduced.findings(), "error returned-twice");
     QCOMPARE(reduced.inMlirOpt().status, -1);
+  }
+
+  void aCrashMayComeOneCallSooner() {
+    const QStringList crash = {"hasRank", "walk", "promote"};
+    QVERIFY(isSameCrash(crash, crash));
+    QVERIFY(isSameCrash(crash, {"walk", "promote"}));
+    QVERIFY(isSameCrash({"walk", "promote"}, crash));
+    QVERIFY(!isSameCrash(crash, {"erase", "walk", "promote"}));
+    QVERIFY(!isSameCrash(crash, {"promote"}));
+    QVERIFY(!isSameCrash(crash, {}));
+    QVERIFY(isSameCrash({}, {}));
   }
 
   void worksInOtherCompilers() {
