@@ -50,10 +50,15 @@ std::string stateText(const Decisions &decisions, DecisionId moment) {
   return text;
 }
 
+Result<Done> checkDecisions(const QCommandLineParser &options) {
+  BUFSCOPE_TRY(moment, readIndex(options, "at"));
+  if (moment && options.isSet("json"))
+    return Error{"--at is for text; --json has the alias sets only as they are in the end"};
+  return Done{};
+}
+
 Result<std::string> printDecisions(const Invocation &call) {
   BUFSCOPE_TRY(moment, readIndex(call.options, "at"));
-  if (moment && call.json)
-    return Error{"--at is for text; --json has the alias sets only as they are in the end"};
   BUFSCOPE_TRY(steps, decisionsFor(call.facts, call.step));
   if (call.json) {
     QJsonObject document = runJson(call.facts);
@@ -84,7 +89,9 @@ Command decisionsCommand() {
   return {"decisions",
           "List the in-place decisions, in the order made.",
           {{"at", "Also show the alias sets as they were after this decision.", "N"}},
-          printDecisions};
+          printDecisions,
+          /*reportsFaults=*/false,
+          checkDecisions};
 }
 
 } // namespace bufscope

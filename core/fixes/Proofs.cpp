@@ -2,7 +2,6 @@
 
 #include "core/execute/Execution.h"
 #include "core/explain/Words.h"
-
 #include "core/session/Deadline.h"
 
 #include <QtConcurrentMap>
@@ -88,16 +87,19 @@ struct Yardstick {
     const StateId state = facts.step(step).after;
     Caller own = caller;
     own.facts = facts;
-    if (!own.jobFor(state)) {
+    Result<Job> job = own.jobFor(state);
+    if (!job) {
       BUFSCOPE_TRY(other, Caller::make(facts, state, caller.source().name, inputs, caller.limits,
                                        caller.described));
       own = std::move(other);
+      job = own.jobFor(state);
     }
-    BUFSCOPE_TRY(job, own.jobFor(state));
-    for (OpId &origin : job.origins)
+    if (!job)
+      return job.error();
+    for (OpId &origin : job->origins)
       origin = matches.contains(origin) ? matches[origin] : OpId();
-    reference.attach(job.call);
-    return own.perform(job);
+    reference.attach(job->call);
+    return own.perform(*job);
   }
 };
 

@@ -44,10 +44,10 @@ private:
   bool stageIsPass = false;
   /// How many passes, adaptors and transform interpreters are running on the root.
   int passDepth = 0;
-  /// Of the ops directly in the root, while nested passes run, which cannot move them.
-  llvm::DenseMap<mlir::Operation *, std::uint32_t> places;
   int adaptorDepth = 0;
   int scriptDepth = 0;
+  /// Of the ops directly in the root, while nested passes run, which cannot move them.
+  llvm::DenseMap<mlir::Operation *, std::uint32_t> places;
 };
 
 /// For one of MLIR's own passes.
