@@ -7,10 +7,12 @@
 #include "core/engine/causes/Failures.h"
 #include "core/engine/fixes/Rewrites.h"
 #include "core/engine/inplace/Analyzer.h"
+#include "core/engine/ir/Buffers.h"
 #include "core/engine/ir/Census.h"
 #include "core/engine/ir/Printer.h"
 #include "core/engine/ir/Program.h"
 #include "core/engine/load/Registry.h"
+#include "core/engine/memory/Extents.h"
 #include "core/engine/memory/Lifetimes.h"
 #include "core/engine/reduce/Cuts.h"
 
@@ -80,7 +82,13 @@ Result<Done> Answers::find(const PrepareQuery &query) {
 
 Result<Allocations> Answers::find(const AllocationsQuery &query) const {
   BUFSCOPE_TRY(state, history.state(query.state));
-  return listAllocations(*state);
+  Allocations allocations = listAllocations(*state);
+  const Extents extents(*state);
+  for (Allocation &item : allocations.items)
+    if (const auto copy = item.bytes ? std::nullopt : asBufferOp((*state)[item.at.op]);
+        copy && copy->source && isBuffer(copy->source))
+      item.dynamicBytes = extents.bytesOf(copy->source, /*isAllocation=*/false);
+  return allocations;
 }
 
 Inquiry Answers::inquiry() { return {history, std::bind_front(&Answers::analysis, this)}; }

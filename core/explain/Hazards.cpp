@@ -103,7 +103,10 @@ private:
     else if (buffer.storage == Storage::Heap && buffer.hold != LoopHold::None &&
              plan.trips(id) != 1)
       add(id, false, "allocated-in-loop", "alloc of " + bufferSizeText(plan, id) + " in a loop",
-          say(named(id), " is allocated anew on every trip. ", describeHold(buffer)));
+          say(named(id), " is allocated anew on every trip",
+              buffer.losesEarlierTrips ? ", and nothing in the loop frees it, so they pile up. "
+                                       : ". ",
+              describeHold(buffer)));
   }
 
   void checkStack(std::int64_t limit) {

@@ -148,7 +148,9 @@ figuresAcrossSteps(const Facts &facts, const MemoryOptions &options, const std::
     Totals totals;
     for (const Allocation &allocation : allocations->items)
       if (function.empty() || allocation.function == function)
-        totals += totalsOf(allocation.kind, allocation.bytes);
+        totals += totalsOf(allocation.kind,
+                           allocation.bytes ? allocation.bytes
+                                            : allocation.dynamicBytes.evaluate(options.bindings));
     figures.push_back({change.step, plan->heapPeak(function),
                        totals.unsizedCopies > 0 ? Bytes() : totals.copiedBytes});
   }

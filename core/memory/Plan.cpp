@@ -9,6 +9,11 @@ namespace {
 
 Bytes notNegative(Bytes bytes) { return bytes ? Bytes(std::max<std::int64_t>(*bytes, 0)) : bytes; }
 
+void addTo(std::map<std::string, Bytes> &bySpace, const std::string &space, Bytes bytes) {
+  Bytes &sum = bySpace.try_emplace(space, 0).first->second;
+  sum = sum && bytes ? Bytes(plus(*sum, *bytes)) : Bytes();
+}
+
 bool isHeldAt(const Buffer &buffer, OpId time) {
   return std::ranges::any_of(buffer.held,
                              [&](const Interval &held) { return held.contains(time); });
@@ -58,35 +63,70 @@ std::string Pool::title() const {
 }
 
 FunctionPlan::FunctionPlan(const FunctionMemory &facts, const MemoryOptions &options,
-                           const std::map<std::string, const FunctionPlan *> &callees,
-                           bool withPacking)
+                           const Callees &callees, bool withPacking)
     : memory(&facts), exact(facts.isExact) {
   settleSizes(options, callees);
   std::map<std::pair<Storage, std::string>, std::vector<BufferId>> members;
-  std::map<Storage, std::vector<BufferId>> byStorage;
   for (const BufferId id : facts.buffers.ids())
-    if (const Buffer &buffer = facts.buffers[id]; buffer.callee.empty() || sizes[id] != 0) {
+    if (const Buffer &buffer = facts.buffers[id]; buffer.callee.empty() || sizes[id] != 0)
       members[{buffer.storage, buffer.memorySpace}].push_back(id);
-      byStorage[buffer.storage].push_back(id);
-    }
   for (auto &[place, buffers] : members) {
     Pool &pool = byPlace.emplace_back(Pool{place.first, place.second, std::move(buffers)});
     pool.curve = occupancy(heldClaims(pool.buffers), facts.arms, facts.span);
     pool.unsized =
         std::ranges::count_if(pool.buffers, [&](BufferId id) { return !footprints[id]; });
-    const std::vector<BufferId> &all = byStorage[pool.storage];
-    peaks.at(static_cast<std::size_t>(pool.storage)) =
-        all.size() == pool.buffers.size() ? pool.curve.peak
-                                          : occupancy(heldClaims(all), facts.arms, facts.span).peak;
     if (withPacking && pool.storage != Storage::Constant && pool.storage != Storage::Argument)
       packPool(pool);
   }
+  for (const Pool &pool : byPlace)
+    peaks.at(static_cast<std::size_t>(pool.storage)) =
+        std::ranges::count(byPlace, pool.storage, &Pool::storage) == 1
+            ? pool.curve.peak
+            : peakOverSpaces(pool.storage, callees);
 }
 
-void FunctionPlan::settleSizes(const MemoryOptions &options,
-                               const std::map<std::string, const FunctionPlan *> &callees) {
-  // What a call returns is a buffer of its own, and is also in the peak of the callee.
-  std::map<OpId, std::int64_t> returned;
+std::int64_t FunctionPlan::peakOverSpaces(Storage storage, const Callees &callees) const {
+  std::vector<Claim> claims;
+  std::set<OpId> calls;
+  for (const BufferId id : memory->buffers.ids()) {
+    const Buffer &buffer = (*this)[id];
+    if (buffer.storage != storage)
+      continue;
+    std::int64_t bytes = footprints[id].value_or(0);
+    // A callee's spaces need not be at their fullest at once, so it counts with its own total.
+    if (const auto callee = callees.find(buffer.callee);
+        !buffer.callee.empty() && callee != callees.end() && !buffer.isLeftByCallee) {
+      if (!calls.insert(buffer.at.op).second)
+        continue;
+      bytes = whileCalled(buffer, *callee->second, std::nullopt).value_or(0);
+    }
+    for (const Interval &held : buffer.held)
+      claims.push_back({held, bytes, buffer.arm});
+  }
+  return occupancy(claims, memory->arms, memory->span).peak;
+}
+
+Bytes FunctionPlan::whileCalled(const Buffer &call, const FunctionPlan &callee,
+                                const std::optional<std::string> &space) const {
+  Bytes peak = space ? 0 : callee.peak(call.storage);
+  for (const Pool &pool : callee.pools())
+    if (pool.storage == call.storage && pool.memorySpace == space)
+      peak = pool.unsized > 0 ? Bytes() : pool.curve.peak;
+  if (!peak || call.storage != Storage::Heap)
+    return peak;
+  // What it returns or leaves behind is a buffer of its own here, and is also in its peak.
+  auto sum = [&](const BySpace &bySpace) {
+    std::int64_t total = 0;
+    for (const auto &[own, bytes] : bySpace)
+      total = plus(total, !space || own == space ? bytes.value_or(0) : 0);
+    return total;
+  };
+  const auto results = returned.find(call.at.op);
+  return notNegative(
+      *peak - plus(sum(callee.leaked), results == returned.end() ? 0 : sum(results->second)));
+}
+
+void FunctionPlan::settleSizes(const MemoryOptions &options, const Callees &callees) {
   for (const Buffer &buffer : memory->buffers) {
     const Bytes size = notNegative(buffer.bytes.evaluate(options.bindings));
     sizes.add(size);
@@ -97,7 +137,7 @@ void FunctionPlan::settleSizes(const MemoryOptions &options,
                     SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
                        .evaluate());
     if (buffer.storage == Storage::Heap && buffer.at.opName.ends_with("call"))
-      returned[buffer.at.op] = plus(returned[buffer.at.op], size.value_or(0));
+      addTo(returned[buffer.at.op], buffer.memorySpace, size.value_or(0));
   }
   offsets.resize(sizes.size());
   for (const BufferId id : memory->buffers.ids()) {
@@ -105,23 +145,23 @@ void FunctionPlan::settleSizes(const MemoryOptions &options,
     const auto callee = buffer.callee.empty() ? callees.end() : callees.find(buffer.callee);
     if (callee == callees.end())
       continue;
-    const Bytes theirs = callee->second->peak(buffer.storage);
-    const Bytes left = callee->second->leaked;
-    const std::int64_t counted =
-        buffer.storage == Storage::Heap ? plus(returned[buffer.at.op], left.value_or(0)) : 0;
-    footprints[id] = sizes[id] = theirs ? notNegative(*theirs - counted) : Bytes();
     if (buffer.isLeftByCallee) {
-      sizes[id] = left;
-      footprints[id] = (SizeExpr::number(left) *
+      const auto left = callee->second->leaked.find(buffer.memorySpace);
+      sizes[id] = left == callee->second->leaked.end() ? 0 : left->second;
+      footprints[id] = (SizeExpr::number(sizes[id]) *
                         SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
                            .evaluate();
+    } else {
+      footprints[id] = sizes[id] = whileCalled(buffer, *callee->second, buffer.memorySpace);
     }
     // Bindings go by name, and the callee's values need not be what the call passes.
     exact &= callee->second->isExact() && !callee->second->usesBindings;
   }
   for (const BufferId id : memory->buffers.ids())
     if (const Buffer &buffer = (*this)[id]; buffer.isLeaked() || buffer.isLeftByCallee)
-      leaked = leaked && footprints[id] ? Bytes(plus(*leaked, *footprints[id])) : Bytes();
+      addTo(leaked, buffer.memorySpace, footprints[id]);
+    else if (const Bytes all = footprints[id]; buffer.losesEarlierTrips)
+      addTo(leaked, buffer.memorySpace, all ? notNegative(*all - sizes[id].value_or(0)) : all);
 }
 
 std::vector<Claim> FunctionPlan::heldClaims(const std::vector<BufferId> &buffers) const {
@@ -227,7 +267,7 @@ MemoryPlan::MemoryPlan(std::shared_ptr<const MemoryFacts> facts, MemoryOptions o
                        bool withPacking)
     : known(std::move(facts)), given(std::move(options)) {
   plans.reserve(known->functions.size());
-  std::map<std::string, const FunctionPlan *> done;
+  FunctionPlan::Callees done;
   for (const FunctionMemory &function : known->functions)
     done[function.name] = &plans.emplace_back(function, given, done, withPacking);
   std::ranges::sort(plans, {}, [](const FunctionPlan &plan) { return plan.facts().span.first; });

@@ -40,9 +40,11 @@ struct Pool {
 
 class FunctionPlan {
 public:
-  /// `callees` are the plans of the functions that it calls.
-  FunctionPlan(const FunctionMemory &facts, const MemoryOptions &options,
-               const std::map<std::string, const FunctionPlan *> &callees, bool withPacking);
+  /// The plans of the functions that it calls, by name.
+  using Callees = std::map<std::string, const FunctionPlan *>;
+
+  FunctionPlan(const FunctionMemory &facts, const MemoryOptions &options, const Callees &callees,
+               bool withPacking);
 
   const FunctionMemory &facts() const { return *memory; }
   const Buffer &operator[](BufferId id) const { return memory->buffers[id]; }
@@ -74,9 +76,14 @@ public:
   Interval waste(BufferId id) const;
 
 private:
-  void settleSizes(const MemoryOptions &options,
-                   const std::map<std::string, const FunctionPlan *> &callees);
+  using BySpace = std::map<std::string, Bytes>;
+
+  void settleSizes(const MemoryOptions &options, const Callees &callees);
   std::vector<Claim> heldClaims(const std::vector<BufferId> &buffers) const;
+  /// What `callee` needs only while `call` lasts, in one memory space or in all.
+  Bytes whileCalled(const Buffer &call, const FunctionPlan &callee,
+                    const std::optional<std::string> &space) const;
+  std::int64_t peakOverSpaces(Storage storage, const Callees &callees) const;
   void packPool(Pool &pool);
 
   const FunctionMemory *memory;
@@ -89,7 +96,9 @@ private:
   bool exact;
   bool usesBindings = false;
   /// What one call leaves on the heap, besides its results.
-  Bytes leaked = 0;
+  BySpace leaked;
+  /// The results of each call that it makes.
+  std::map<OpId, BySpace> returned;
 };
 
 class MemoryPlan {

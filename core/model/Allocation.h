@@ -3,6 +3,7 @@
 
 #include "core/model/Listing.h"
 #include "core/model/Run.h"
+#include "core/model/SizeExpr.h"
 
 #include <string>
 #include <string_view>
@@ -39,11 +40,14 @@ struct Allocation {
   /// If the size is not known: what it is if each of the dynamic extents is 1, and their number.
   Bytes leastBytes;
   int dynamicExtents = 0;
+  /// Only for a copy whose size is not known, and only from `AllocationsQuery`.
+  SizeExpr dynamicBytes;
 
   /// Bytes times the known trips; 0 if the size is unknown.
   std::int64_t cost() const;
   void serialize(auto &archive) {
-    archive(kind, at, function, type, bytes, trips, madeBy, leastBytes, dynamicExtents);
+    archive(kind, at, function, type, bytes, trips, madeBy, leastBytes, dynamicExtents,
+            dynamicBytes);
   }
 };
 

@@ -97,6 +97,8 @@ struct Buffer {
   SizeExpr trips = SizeExpr::number(1);
   /// How many of it pile up, because a loop allocates it and does not release it.
   SizeExpr instances = SizeExpr::number(1);
+  /// Its loop frees none of them, and only that of the last trip is freed or returned afterwards.
+  bool losesEarlierTrips = false;
   LoopHold hold = LoopHold::None;
   Ref holdDetail;
   ArmId arm;
@@ -134,9 +136,10 @@ struct Buffer {
   }
   void serialize(auto &archive) {
     archive(storage, at, key, forerunner, type, memorySpace, layout, bytes, slabOffset, callee,
-            isLeftByCallee, argumentIndex, loop, trips, instances, hold, holdDetail, arm, parent,
-            parentKey, held, needed, views, accesses, firstWrite, lastUse, tenants, frees,
-            isReturned, escapes, secondFree, useAfterFree, reuseOutput, reuseInputs, inPlaceDonors);
+            isLeftByCallee, argumentIndex, loop, trips, instances, losesEarlierTrips, hold,
+            holdDetail, arm, parent, parentKey, held, needed, views, accesses, firstWrite, lastUse,
+            tenants, frees, isReturned, escapes, secondFree, useAfterFree, reuseOutput, reuseInputs,
+            inPlaceDonors);
   }
 };
 
@@ -175,8 +178,8 @@ struct FunctionMemory {
   Table<BufferId, Buffer> buffers;
   Table<ArmId, Arm> arms;
   Table<BlockId, BlockLiveness> blocks;
-  /// False if ownership is settled only at run time, or a call is recursive. The figures are then
-  /// estimates.
+  /// False if ownership is settled only at run time, a loop carries an alloc over, or a call is
+  /// recursive. The figures are then estimates.
   bool isExact = true;
 
   void serialize(auto &archive) {

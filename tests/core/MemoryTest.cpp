@@ -101,6 +101,28 @@ private Q_SLOTS:
     row("loop", onBuffers(loop + " {\n%a = new\nuse %a\nfree %a\n}"), 100, "allocated-in-loop %a");
     row("leak in a loop", onBuffers(loop + " {\n%a = new\nuse %a\n}"), 900,
         "never-freed %a, allocated-in-loop %a");
+    const QString yielding = "%r = " + loop +
+                             " iter_args(%old = %in) -> M {\n%a = new\nmemref.copy %old, %a : M to "
+                             "M\nscf.yield %a : M\n}";
+    row("only the last trip's is freed", onBuffers(yielding + "\nfree %r"), 900,
+        "allocated-in-loop %a");
+    row("only the last trip's is returned", onBuffers(yielding + "\nreturn %r : M", {}, " -> M"),
+        900, "allocated-in-loop %a");
+    row("a callee loses earlier trips",
+        onBuffers("call @g(%in) : (M) -> ()\n%b = memref.alloc() : memref<500xi8>\nmemref.dealloc "
+                  "%b : memref<500xi8>",
+                  "func.func private @g(%in: M) {\n%c0 = arith.constant 0 : index\n%c1 = "
+                  "arith.constant 1 : index\n%c9 = arith.constant 9 : index\n" +
+                      yielding + "\nfree %r\nreturn\n}"),
+        1300, "allocated-in-loop %a");
+    const QString address =
+        "%a = new\n%x = memref.extract_aligned_pointer_as_index %a : M -> index\n";
+    row("used through its address",
+        onBuffers(address + "%b = new\nuse %b\nfree %b\ncall @g(%x) : (index) -> ()\nfree %a",
+                  "func.func private @g(index)"),
+        200);
+    row("its address only compared", onBuffers(address + "%e = arith.cmpi eq, %x, %n : index"), 100,
+        "never-freed %a");
     row("returned", onBuffers("%a = new\nreturn %a : M", {}, " -> M"), 100);
     row("callee",
         onBuffers("%a = new\n%r = call @g() : () -> M\nuse %a\nfree %a\nfree %r",
@@ -187,6 +209,34 @@ private Q_SLOTS:
     for (const Pool &pool : spaces.last().pools())
       pools << QString::fromStdString(pool.title()) + " " + QString::number(pool.curve.peak);
     QCOMPARE(pools.join(", "), "heap 100, heap in space 1 7, arguments 100");
+  }
+
+  void aCalleesSpacesCountApartToo() {
+    const Planned planned(onBuffers(
+        "%a = new\ncall @g() : () -> ()\nfree %a",
+        "func.func private @g() {\n%t = new\nfree %t\n%s = memref.alloc() : memref<30xi8, 1>\n"
+        "%lost = memref.alloc() : memref<7xi8, 1>\nmemref.dealloc %s : memref<30xi8, "
+        "1>\nreturn\n}"));
+    QStringList pools;
+    for (const Pool &pool : planned.last().pools())
+      pools << QString::fromStdString(pool.title()) + " " + QString::number(pool.curve.peak);
+    QCOMPARE(pools.join(", "), "heap 200, heap in space 1 37, arguments 100");
+    QCOMPARE(planned.last().peak(Storage::Heap), 200);
+  }
+
+  void bindingsSizeTheCopiesOfEachStep() {
+    Opened opened(
+        onBuffers("%a = memref.alloc(%n) : memref<?xf32>\n%b = memref.alloc(%n) : memref<?xf32>\n"
+                  "memref.copy %a, %b : memref<?xf32> to memref<?xf32>"),
+        withPipeline(""));
+    auto copied = [&](const MemoryOptions &options) {
+      return must(withFacts(opened.session,
+                            [&](const Facts &facts) { return figuresAcrossSteps(facts, options); }))
+          .back()
+          .copiedBytes;
+    };
+    QCOMPARE(copied({}), Bytes());
+    QCOMPARE(copied({.bindings = {{"%n", 5}}}), 20);
   }
 
   void dynamicSizesAreExpressionsThatCanBeBound() {

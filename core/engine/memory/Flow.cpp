@@ -2,6 +2,7 @@
 
 #include "core/engine/ir/Buffers.h"
 
+#include <mlir/Dialect/Arith/IR/Arith.h>
 #include <mlir/Dialect/Bufferization/IR/Bufferization.h>
 #include <mlir/Dialect/MemRef/IR/MemRef.h>
 
@@ -9,6 +10,16 @@ namespace bufscope {
 
 using mlir::Operation;
 using mlir::Value;
+
+namespace {
+
+/// Lowered deallocation takes addresses too, but only to compare them, at once or from a table.
+bool exposesAddress(Operation *op) {
+  return llvm::isa<mlir::memref::ExtractAlignedPointerAsIndexOp>(op) &&
+         !llvm::all_of(op->getUsers(), llvm::IsaPred<mlir::arith::CmpIOp, mlir::memref::StoreOp>);
+}
+
+} // namespace
 
 Operation *Callees::resolve(Operation *call) const {
   return llvm::cast<mlir::CallOpInterface>(call).resolveCallableInTable(&symbols);
@@ -76,7 +87,7 @@ void Flow::note(mlir::OpOperand &use, Value buffer, BufferUses &uses) const {
   auto store = llvm::dyn_cast<mlir::memref::StoreOp>(op);
   const bool hidesIt =
       llvm::isa<mlir::bufferization::ToTensorOp, mlir::UnrealizedConversionCastOp>(op) ||
-      (store && store.getValueToStore() == use.get());
+      (store && store.getValueToStore() == use.get()) || exposesAddress(op);
   if (!effects || hidesIt) {
     uses.escapes = true;
     uses.accesses.push_back({op, /*reads=*/true, /*writes=*/!effects, isCertain});

@@ -8,6 +8,7 @@
 #include <mlir/Interfaces/CallInterfaces.h>
 
 #include <map>
+#include <set>
 
 namespace bufscope {
 
@@ -27,6 +28,8 @@ struct CalleeSummary {
   /// Results that are the same buffer as an earlier one.
   std::map<unsigned, unsigned> repeatedResults;
   bool leaks = false;
+  /// Of what it and its callees allocate.
+  std::set<std::string> memorySpaces;
 };
 
 class Callees {

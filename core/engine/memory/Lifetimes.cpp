@@ -60,6 +60,9 @@ public:
     for (const OpId id :
          IdRange<OpId>{OpId(memory.span.first.index() + 1), OpId(memory.span.last.index() + 1)})
       addOp(ir[id]);
+    for (const Buffer &buffer : memory.buffers)
+      if (buffer.storage == Storage::Heap || buffer.storage == Storage::Stack)
+        summary.memorySpaces.insert(buffer.memorySpace);
     context.callees.add(function, std::move(summary));
     if (inFull) {
       addReuse();
@@ -117,30 +120,30 @@ private:
 
   void addCall(Operation *call) {
     Operation *callee = context.callees.resolve(call);
-    if (!context.callees.summaryOf(call)) {
+    const CalleeSummary *known = context.callees.summaryOf(call);
+    if (!known) {
       memory.isExact &= callee && callee->getRegion(0).empty();
       return;
     }
     const Interval during{clock.startOf(call), clock.startOf(call)};
-    for (const Storage storage : {Storage::Heap, Storage::Stack})
-      memory.buffers.add({.storage = storage,
-                          .at = ir.ref(call),
-                          .key = keyOf(call),
-                          .callee = symbolName(callee),
-                          .arm = arms.of(call),
-                          .held = {during},
-                          .needed = during});
-    if (!context.callees.summaryOf(call)->leaks)
-      return;
-    summary.leaks = true;
-    memory.buffers.add({.at = ir.ref(call),
-                        .key = keyOf(call),
-                        .callee = symbolName(callee),
-                        .isLeftByCallee = true,
-                        .instances = context.extents.tripsWithin(call, function),
-                        .arm = arms.of(call),
-                        .held = clock.heldFrom(call, {}, function),
-                        .needed = during});
+    summary.leaks |= known->leaks;
+    for (const std::string &space : known->memorySpaces) {
+      Buffer share{.at = ir.ref(call),
+                   .key = keyOf(call),
+                   .memorySpace = space,
+                   .callee = symbolName(callee),
+                   .arm = arms.of(call),
+                   .held = {during},
+                   .needed = during};
+      memory.buffers.add(share);
+      memory.buffers[memory.buffers.add(share)].storage = Storage::Stack;
+      if (!known->leaks)
+        continue;
+      share.isLeftByCallee = true;
+      share.instances = context.extents.tripsWithin(call, function);
+      share.held = clock.heldFrom(call, {}, function);
+      memory.buffers.add(std::move(share));
+    }
   }
 
   void noteReturn(const BufferUses &uses, const Buffer &buffer) {
@@ -206,7 +209,7 @@ private:
     if (uses.escapes && buffer.needed)
       for (const Interval &held : buffer.held)
         buffer.needed.last = std::max(buffer.needed.last, held.last);
-    summary.leaks |= buffer.isLeaked();
+    summary.leaks |= buffer.isLeaked() || buffer.losesEarlierTrips;
     add(result, std::move(buffer));
   }
 
@@ -227,6 +230,9 @@ private:
       lastFree = std::max(lastFree, clock.reachOf(free.op, op).last);
     }
     buffer.held = clock.heldFrom(op, certain, function);
+    findMisuse(op, uses, certain, buffer);
+    if (losesEarlierTrips(uses, buffer))
+      return pileUp(op, buffer);
     if (buffer.isLeaked())
       buffer.instances = buffer.trips;
     const bool outlastsItsFrees = lastFree && buffer.held.back().last > lastFree;
@@ -242,7 +248,23 @@ private:
     memory.isExact &= !outlastsItsFrees || isFreedInOnePlace(uses);
     if (buffer.hold == LoopHold::Yielded && !buffer.isLeaked())
       holdOverTrips(uses, buffer);
-    findMisuse(op, uses, certain, buffer);
+  }
+
+  bool losesEarlierTrips(const BufferUses &uses, const Buffer &buffer) const {
+    return buffer.loop && !buffer.isLeaked() && !uses.escapes && buffer.trips.evaluate() != 1 &&
+           llvm::none_of(uses.frees, [&](const Touch &free) {
+             return ir[buffer.loop.op]->isProperAncestor(free.op);
+           });
+  }
+
+  /// That of the last trip is counted to the end with the others, so the figures are estimates.
+  void pileUp(Operation *op, Buffer &buffer) {
+    buffer.losesEarlierTrips = true;
+    buffer.instances = buffer.trips;
+    buffer.held = clock.heldFrom(op, {}, function);
+    buffer.needed = {clock.startOf(ir[buffer.loop.op]),
+                     std::max(buffer.needed.last, clock.endOf(ir[buffer.loop.op]))};
+    memory.isExact = false;
   }
 
   /// An unguarded free of a value that is this buffer or another frees this one if it exists.
