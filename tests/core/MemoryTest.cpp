@@ -224,6 +224,12 @@ private Q_SLOTS:
     QCOMPARE(planned.last().peak(Storage::Heap), 200);
   }
 
+  void anEstimateReachesTheCallerThroughACalleeWithNoAllocs() {
+    const Planned planned(onBuffers("%a = new\ncall @g() : () -> ()\nfree %a",
+                                    "func.func private @g() {\ncall @g() : () -> ()\nreturn\n}"));
+    QVERIFY(!planned.last().isExact());
+  }
+
   void bindingsSizeTheCopiesOfEachStep() {
     Opened opened(
         onBuffers("%a = memref.alloc(%n) : memref<?xf32>\n%b = memref.alloc(%n) : memref<?xf32>\n"

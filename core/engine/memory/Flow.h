@@ -28,8 +28,9 @@ struct CalleeSummary {
   /// Results that are the same buffer as an earlier one.
   std::map<unsigned, unsigned> repeatedResults;
   bool leaks = false;
-  /// Of what it and its callees allocate.
-  std::set<std::string> memorySpaces;
+  /// Of what it and its callees allocate. The default is always there, so that each call has a
+  /// buffer through which the caller learns whether the figures are exact.
+  std::set<std::string> memorySpaces = {""};
 };
 
 class Callees {
