@@ -32,25 +32,17 @@ void addHeaps(Survey &into) {
           heapOf(plan, ++seen[name] == 1 ? name : name + "#" + std::to_string(seen[name])));
 }
 
-StepName nameOf(StepId step, const Run &run) {
-  if (!step)
-    return {};
-  const std::vector<StepId> all = run.runsOf(run.steps[step].pass);
-  const auto upToIt = std::ranges::upper_bound(all, step) - all.begin();
-  return {run.steps[step].pass, std::max(static_cast<int>(upToIt) - 1, 0)};
-}
-
 Result<StepId> chosenStep(const Facts &facts, const SurveyScope &scope) {
   const std::string lacks = "the run of " + facts.source().name().toStdString() + " has no step ";
   if (scope.step && !facts.run().steps.contains(scope.step))
     return Error{lacks + std::to_string(scope.step.toInt())};
   if (scope.step || scope.stepName.pass.empty() || facts.run().status != Status::Ok)
     return scope.step;
-  const std::vector<StepId> all = facts.run().runsOf(scope.stepName.pass);
-  if (std::cmp_greater_equal(scope.stepName.turn, all.size()))
+  const StepId step = facts.run().stepNamed(scope.stepName);
+  if (!step)
     return Error{lacks + "like the baseline's, " + scope.stepName.pass +
                  "; choose one with --step"};
-  return all[scope.stepName.turn];
+  return step;
 }
 
 /// For what cannot be traced to an op. IREE numbers its dispatches, so an edit renames later ones.
@@ -185,7 +177,7 @@ Result<Shared<Survey>> survey(const Facts &facts, const SurveyScope &scope, Trai
                                          .status = run.status,
                                          .function = scope.function,
                                          .bindings = scope.memory.bindings,
-                                         .chosenStep = nameOf(step, run),
+                                         .chosenStep = run.nameOf(step),
                                          .step = stepText(run.steps[report->step]),
                                          .totals = report->totals,
                                          .peak = plan->heapPeak(scope.function)},

@@ -55,14 +55,6 @@ struct Milestone {
   std::string ir;
 };
 
-/// A step by its pass, which is the same in runs whose steps are numbered differently.
-struct StepName {
-  /// Empty if no step was chosen.
-  std::string pass;
-  /// How often that pass ran before.
-  int turn = 0;
-};
-
 struct SurveyScope {
   /// The default is `stepName`, or else the run's findings step.
   StepId step;

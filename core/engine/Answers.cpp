@@ -158,7 +158,7 @@ Result<Remainder> Answers::find(const CutQuery &query) const {
 
 Result<Rewrites> Answers::find(const RewritesQuery &query) {
   Inquiry scope = inquiry();
-  return proposeRewrites(scope, query);
+  return proposeRewrites(scope, query, [&] { return find(CausesQuery{query.step}); });
 }
 
 Result<PassCatalog> Answers::find(const CatalogQuery & /*query*/) { return readCatalog(); }

@@ -200,7 +200,7 @@ std::vector<Disagreement> Reference::compare(const Outcome &got, const Listing &
     return {{"The program did not return, and the reference did."}};
   std::vector<Disagreement> found;
   std::optional<Disagreement> mismatch = compareOutputs(got);
-  if (!mismatch && doubt == Doubt::Acquits && isTelling())
+  if (got.wrongValue && !mismatch && doubt == Doubt::Acquits && isTelling())
     return found;
   if (got.wrongValue && listing.ops.contains(got.wrongValue->op)) {
     const Ref at = refTo(listing, got.wrongValue->op);

@@ -163,7 +163,7 @@ Result<Done> compareOn(const Caller &caller, const InputRequest &inputs,
     record.executed.insert(name);
     ++record.calls;
     record.values += got->comparedValues;
-    record.isTelling |= got->comparedValues > 0 || reference.isTelling();
+    record.isTelling = record.isTelling || got->comparedValues > 0 || reference.isTelling();
   }
   return Done{};
 }

@@ -78,11 +78,13 @@ FunctionPlan::FunctionPlan(const FunctionMemory &facts, const MemoryOptions &opt
     if (withPacking && pool.storage != Storage::Constant && pool.storage != Storage::Argument)
       packPool(pool);
   }
-  for (const Pool &pool : byPlace)
-    peaks.at(static_cast<std::size_t>(pool.storage)) =
-        std::ranges::count(byPlace, pool.storage, &Pool::storage) == 1
-            ? pool.curve.peak
-            : peakOverSpaces(pool.storage, callees);
+  for (std::size_t index = 0; index < peaks.size(); ++index) {
+    const auto storage = static_cast<Storage>(index);
+    if (const auto spaces = std::ranges::equal_range(byPlace, storage, {}, &Pool::storage);
+        !spaces.empty())
+      peaks.at(index) =
+          spaces.size() == 1 ? spaces.front().curve.peak : peakOverSpaces(storage, callees);
+  }
 }
 
 std::int64_t FunctionPlan::peakOverSpaces(Storage storage, const Callees &callees) const {
@@ -127,15 +129,17 @@ Bytes FunctionPlan::whileCalled(const Buffer &call, const FunctionPlan &callee,
 }
 
 void FunctionPlan::settleSizes(const MemoryOptions &options, const Callees &callees) {
+  auto piledUp = [&](const Buffer &buffer, Bytes size) {
+    const Bytes instances = notNegative(buffer.instances.evaluate(options.bindings));
+    return (SizeExpr::number(size) * SizeExpr::number(instances)).evaluate();
+  };
   for (const Buffer &buffer : memory->buffers) {
     const Bytes size = notNegative(buffer.bytes.evaluate(options.bindings));
     sizes.add(size);
     usesBindings |= size && !buffer.bytes.evaluate() &&
                     (buffer.storage == Storage::Heap || buffer.storage == Storage::Stack);
     tripCounts.add(notNegative(buffer.trips.evaluate(options.bindings)));
-    footprints.add((SizeExpr::number(size) *
-                    SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
-                       .evaluate());
+    footprints.add(piledUp(buffer, size));
     if (buffer.storage == Storage::Heap && buffer.at.opName.ends_with("call"))
       addTo(returned[buffer.at.op], buffer.memorySpace, size.value_or(0));
   }
@@ -148,9 +152,7 @@ void FunctionPlan::settleSizes(const MemoryOptions &options, const Callees &call
     if (buffer.isLeftByCallee) {
       const auto left = callee->second->leaked.find(buffer.memorySpace);
       sizes[id] = left == callee->second->leaked.end() ? 0 : left->second;
-      footprints[id] = (SizeExpr::number(sizes[id]) *
-                        SizeExpr::number(notNegative(buffer.instances.evaluate(options.bindings))))
-                           .evaluate();
+      footprints[id] = piledUp(buffer, sizes[id]);
     } else {
       footprints[id] = sizes[id] = whileCalled(buffer, *callee->second, buffer.memorySpace);
     }

@@ -91,6 +91,7 @@ private:
   Table<BufferId, Bytes> footprints;
   Table<BufferId, Bytes> tripCounts;
   Table<BufferId, Bytes> offsets;
+  /// Sorted by storage.
   std::vector<Pool> byPlace;
   std::array<std::int64_t, 5> peaks{};
   bool exact;

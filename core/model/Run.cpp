@@ -20,6 +20,15 @@ bool lowersBuffers(const Step &step) {
           step.pass.starts_with("convert-linalg-to-") || step.pass == "convert-scf-to-cf");
 }
 
+/// Each time that `pass` ran, in order, without its steps on single functions.
+std::vector<StepId> runsOf(std::string_view pass, const Steps &steps) {
+  std::vector<StepId> result;
+  for (const Step &step : steps)
+    if (step.pass == pass && step.function.empty())
+      result.push_back(step.id);
+  return result;
+}
+
 } // namespace
 
 std::string_view severityId(Severity severity) {
@@ -124,12 +133,17 @@ std::vector<StepId> Run::stepsWith(StepRole role) const {
   return result;
 }
 
-std::vector<StepId> Run::runsOf(std::string_view pass) const {
-  std::vector<StepId> result;
-  for (const Step &step : steps)
-    if (step.pass == pass && step.function.empty())
-      result.push_back(step.id);
-  return result;
+StepName Run::nameOf(StepId step) const {
+  if (!step)
+    return {};
+  const std::vector<StepId> all = runsOf(steps[step].pass, steps);
+  const auto upToIt = std::ranges::upper_bound(all, step) - all.begin();
+  return {steps[step].pass, std::max(static_cast<int>(upToIt) - 1, 0)};
+}
+
+StepId Run::stepNamed(const StepName &name) const {
+  const std::vector<StepId> all = runsOf(name.pass, steps);
+  return name.turn >= 0 && name.turn < std::ssize(all) ? all[name.turn] : StepId();
 }
 
 std::vector<StepId> Run::decidingSteps() const {

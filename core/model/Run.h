@@ -133,6 +133,14 @@ struct ToolUsed {
   void serialize(auto &archive) { archive(path, arguments, version); }
 };
 
+/// A step by its pass, which is the same in runs whose steps are numbered differently.
+struct StepName {
+  /// Empty if no step was chosen.
+  std::string pass;
+  /// How often that pass ran before.
+  int turn = 0;
+};
+
 struct Run {
   Pipeline pipeline;
   /// The preset that the pipeline came from, if any.
@@ -161,8 +169,10 @@ struct Run {
     return !steps.empty() && steps[StepId(0)].fidelity == Fidelity::Dumped;
   }
   std::vector<StepId> stepsWith(StepRole role) const;
-  /// Each time that `pass` ran, in order, without its steps on single functions.
-  std::vector<StepId> runsOf(std::string_view pass) const;
+  /// Empty for no step. A step on one function has the name of its pass's whole step.
+  StepName nameOf(StepId step) const;
+  /// None if the pass did not run that often.
+  StepId stepNamed(const StepName &name) const;
   /// The steps whose decisions users see: One-Shot, IREE's passes that remove copies, and an
   /// elimination that failed in its analysis.
   std::vector<StepId> decidingSteps() const;

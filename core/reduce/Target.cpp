@@ -96,14 +96,12 @@ Result<Target> Target::of(const Finding &finding, const Facts &facts, const Orig
   StepId last = target.isFault ? finding.step : run.lastStep();
   if (!target.isFault && request.step && request.step != run.findingsStep()) {
     last = request.step;
-    target.pass = run.steps[last].pass;
-    const std::vector<StepId> runs = run.runsOf(target.pass);
-    target.passRun = static_cast<int>(std::ranges::upper_bound(runs, last) - runs.begin()) - 1;
+    target.chosenStep = run.nameOf(last);
   }
   target.pipeline = run.pipelineUpTo(last);
   std::vector<Stage> &stages = target.pipeline.stages;
   if (!target.isFault && !stages.empty() && hasFaultIn(run, run.steps[last].stage)) {
-    target.mustFinish = stages.back().name != wholeIreeCompile && target.pass.empty();
+    target.mustFinish = stages.back().name != wholeIreeCompile && target.chosenStep.pass.empty();
     if (target.mustFinish)
       stages.pop_back();
   }
@@ -127,10 +125,7 @@ Result<Target> Target::of(const Finding &finding, const Facts &facts, const Orig
 StepId Target::stepIn(const Run &trial) const {
   if (isFault ? trial.status == Status::Ok : mustFinish && trial.status != Status::Ok)
     return {};
-  if (pass.empty())
-    return trial.findingsStep();
-  const std::vector<StepId> runs = trial.runsOf(pass);
-  return passRun < std::ssize(runs) ? runs[passRun] : StepId();
+  return chosenStep.pass.empty() ? trial.findingsStep() : trial.stepNamed(chosenStep);
 }
 
 bool Target::matches(const Finding &finding, const Run &run) const {
@@ -149,8 +144,8 @@ std::string Target::header(const Run &run) const {
   return commentLine("RUN: " + portableCommand(run, pipeline) + " %s") +
          (preset.empty() ? "" : commentLine("preset: " + preset)) +
          (needsPipeline ? commentLine("pipeline: " + pipeline.text()) : "") +
-         commentLine("Reduced by bufscope, to keep this" + (pass.empty() ? "" : " after " + pass) +
-                     ": " + title);
+         commentLine("Reduced by bufscope, to keep this" +
+                     (chosenStep.pass.empty() ? "" : " after " + chosenStep.pass) + ": " + title);
 }
 
 } // namespace bufscope

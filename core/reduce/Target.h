@@ -38,9 +38,8 @@ struct Target {
   OpId op;
   /// The ops of the input that its explanation names.
   std::vector<OpId> seeds;
-  /// For a finding at a step other than the findings step: the pass, and which run of it.
-  std::string pass;
-  int passRun = 0;
+  /// For a finding at a step other than the findings step.
+  StepName chosenStep;
   /// False if it is in a whole compile that fails later.
   bool mustFinish = true;
   Pipeline pipeline;

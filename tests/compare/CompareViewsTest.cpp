@@ -27,14 +27,6 @@ class CompareViewsTest : public QObject {
   static void click(const QWidget &parent, const QString &text) {
     QTest::mouseClick(button(parent, text), Qt::LeftButton);
   }
-  static void typePath(Window &window, const QString &path) {
-    QVERIFY(
-        waitUntil([] { return qobject_cast<QFileDialog *>(QApplication::activeModalWidget()); }));
-    auto *name = QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit");
-    name->setText(path);
-    QTest::keyClick(name, Qt::Key_Return);
-    window.settle();
-  }
   static QString textOf(const QWidget &parent) {
     QString text;
     for (const auto *browser : parent.findChildren<QTextBrowser *>())
@@ -69,7 +61,7 @@ private Q_SLOTS:
 
     const QString saved = folder.filePath("pinned é.json");
     click(panel, "Save…");
-    typePath(window, saved);
+    window.answerFileDialog(saved);
     VERIFY_HAS(cli({"check", path, "--baseline", saved}).out, "1 copy is new");
   }
 
@@ -78,12 +70,12 @@ private Q_SLOTS:
     window.open(put(folder, "now.mlir", accumulations(names, {"%b"})));
     auto &panel = *window.panels().get<ComparePanel>();
     window.press("Ctrl+Shift+D");
-    typePath(window, put(folder, "then.mlir", accumulations(names)));
+    window.answerFileDialog(put(folder, "then.mlir", accumulations(names)));
     window.clickRow(panel, "copy went");
     QCOMPARE(window.selectedLabel(), "%b");
 
     panel.askForFile();
-    typePath(window, put(folder, "broken.mlir", "func.func @f( {"));
+    window.answerFileDialog(put(folder, "broken.mlir", "func.func @f( {"));
     VERIFY_HAS(textOf(panel), "broken.mlir:1:");
     VERIFY_HAS(rowsOf(panel), "copy went");
 
@@ -138,7 +130,7 @@ private Q_SLOTS:
     VERIFY_HAS(text, "return %b");
     QCOMPARE(text.count("linalg.generic"), 1);
     click(*dialog, "Save…");
-    typePath(window, folder.filePath("small.mlir"));
+    window.answerFileDialog(folder.filePath("small.mlir"));
     QCOMPARE(readAll(folder.filePath("small.mlir")), text.toUtf8());
     click(*dialog, "Close");
     QVERIFY(waitUntil([&] { return dialog.isNull(); }));
@@ -153,7 +145,7 @@ private Q_SLOTS:
     Window window;
     window.open(casePath("cse-shared-accumulator"));
     window.findChild<QAction *>("Export HTML report…")->trigger();
-    typePath(window, folder.filePath("report.html"));
+    window.answerFileDialog(folder.filePath("report.html"));
     VERIFY_HAS(readAll(folder.filePath("report.html")), "<code>read-after-write</code>");
   }
 };

@@ -41,6 +41,12 @@ struct Planned {
         std::ranges::find_if(buffers, [&](const Buffer &b) { return b.at.label == name; }) -
         buffers.begin());
   }
+  QString pools() const {
+    QStringList found;
+    for (const Pool &pool : last().pools())
+      found << QString::fromStdString(pool.title()) + " " + QString::number(pool.curve.peak);
+    return found.join(", ");
+  }
   QString hazards() const {
     QStringList found;
     for (const FunctionPlan &function : plan->functions())
@@ -205,10 +211,7 @@ private Q_SLOTS:
                  .peak(Storage::Heap),
              40);
     const Planned spaces(onBuffers("%a = new\n%b = memref.alloc() : memref<7xi8, 1>"));
-    QStringList pools;
-    for (const Pool &pool : spaces.last().pools())
-      pools << QString::fromStdString(pool.title()) + " " + QString::number(pool.curve.peak);
-    QCOMPARE(pools.join(", "), "heap 100, heap in space 1 7, arguments 100");
+    QCOMPARE(spaces.pools(), "heap 100, heap in space 1 7, arguments 100");
   }
 
   void aCalleesSpacesCountApartToo() {
@@ -217,10 +220,7 @@ private Q_SLOTS:
         "func.func private @g() {\n%t = new\nfree %t\n%s = memref.alloc() : memref<30xi8, 1>\n"
         "%lost = memref.alloc() : memref<7xi8, 1>\nmemref.dealloc %s : memref<30xi8, "
         "1>\nreturn\n}"));
-    QStringList pools;
-    for (const Pool &pool : planned.last().pools())
-      pools << QString::fromStdString(pool.title()) + " " + QString::number(pool.curve.peak);
-    QCOMPARE(pools.join(", "), "heap 200, heap in space 1 37, arguments 100");
+    QCOMPARE(planned.pools(), "heap 200, heap in space 1 37, arguments 100");
     QCOMPARE(planned.last().peak(Storage::Heap), 200);
   }
 

@@ -125,8 +125,8 @@ void Window::clickLink(QWidget &panel, const QString &text) {
 }
 
 void Window::answerFileDialog(const QString &path) {
-  QVERIFY(waitUntil([&] { return findChild<QFileDialog *>() != nullptr; }));
-  auto *name = findChild<QFileDialog *>()->findChild<QLineEdit *>("fileNameEdit");
+  QVERIFY(waitUntil([] { return qobject_cast<QFileDialog *>(QApplication::activeModalWidget()); }));
+  auto *name = QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit");
   name->setText(path);
   QTest::keyClick(name, Qt::Key_Return);
   settle();

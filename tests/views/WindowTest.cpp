@@ -34,10 +34,7 @@ class WindowTest : public QObject {
   }
 
   static void saveAs(Window &window, const QString &path) {
-    auto *dialog = window.findChild<QFileDialog *>();
-    QVERIFY(dialog);
-    dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
-    QTest::keyClick(dialog->findChild<QLineEdit *>("fileNameEdit"), Qt::Key_Return);
+    window.answerFileDialog(path);
     QTRY_VERIFY(QFileInfo::exists(path));
   }
 

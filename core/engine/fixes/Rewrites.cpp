@@ -1,7 +1,6 @@
 #include "core/engine/fixes/Rewrites.h"
 
 #include "core/engine/causes/Anchor.h"
-#include "core/engine/causes/Causes.h"
 #include "core/engine/causes/Failures.h"
 #include "core/engine/fixes/Destinations.h"
 #include "core/engine/fixes/Offsets.h"
@@ -283,7 +282,8 @@ private:
 
 } // namespace
 
-Result<Rewrites> proposeRewrites(Inquiry &inquiry, const RewritesQuery &query) {
+Result<Rewrites> proposeRewrites(Inquiry &inquiry, const RewritesQuery &query,
+                                 llvm::function_ref<Result<Causes>()> findCauses) {
   const State *input = inquiry.state(StateId(0));
   const auto file = llvm::MemoryBuffer::getFile(query.path);
   if (!input || !file)
@@ -293,7 +293,7 @@ Result<Rewrites> proposeRewrites(Inquiry &inquiry, const RewritesQuery &query) {
     BUFSCOPE_TRY(failure, traceFailure(inquiry, query.fault));
     proposer.consider(failure.evidence);
   } else {
-    BUFSCOPE_TRY(causes, findCauses(inquiry, query.step, layGroundwork(inquiry, query.step)));
+    BUFSCOPE_TRY(causes, findCauses());
     for (const Causes::Item &item : causes.items)
       proposer.consider(item.evidence);
     if (!causes.items.empty())

@@ -72,6 +72,13 @@ std::string typeText(mlir::Type type) {
   return text;
 }
 
+std::string attributeText(mlir::Attribute attribute) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  attribute.print(stream, /*elideType=*/true);
+  return text;
+}
+
 OpPath pathTo(mlir::Operation *op, mlir::Operation *root) {
   OpPath path;
   for (; op != root; op = op->getParentOp())

@@ -44,6 +44,8 @@ mlir::Operation *functionAround(mlir::Operation *op);
 /// symbol goes by its kind.
 std::string symbolName(mlir::Operation *op);
 std::string typeText(mlir::Type type);
+/// Without its type.
+std::string attributeText(mlir::Attribute attribute);
 
 OpPath pathTo(mlir::Operation *op, mlir::Operation *root);
 /// Null if there is no op at `path`.

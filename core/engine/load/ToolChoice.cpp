@@ -1,5 +1,6 @@
 #include "core/engine/load/ToolChoice.h"
 
+#include "core/engine/ir/Numbering.h"
 #include "core/engine/iree/IreeRun.h"
 #include "core/engine/load/PipelineChoice.h"
 
@@ -23,12 +24,8 @@ bool isKnown(const Stage &stage) {
 /// The pass that a `transform.apply_registered_pass` runs.
 Stage stageOf(mlir::Operation *apply) {
   auto spelled = [](mlir::Attribute value) {
-    if (const auto text = llvm::dyn_cast<mlir::StringAttr>(value))
-      return text.str();
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    value.print(stream, /*elideType=*/true);
-    return text;
+    const auto text = llvm::dyn_cast<mlir::StringAttr>(value);
+    return text ? text.str() : attributeText(value);
   };
   Stage stage;
   if (const mlir::Attribute name = apply->getAttr("pass_name"))

@@ -26,13 +26,6 @@ using Touch = BufferUses::Touch;
 
 constexpr std::size_t mostTenants = 4;
 
-std::string textOf(mlir::Attribute attribute) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  attribute.print(stream, /*elideType=*/true);
-  return text;
-}
-
 /// What is shared by the readers of all functions.
 struct Context {
   const State &ir;
@@ -135,8 +128,10 @@ private:
                    .arm = arms.of(call),
                    .held = {during},
                    .needed = during};
+      Buffer onStack = share;
+      onStack.storage = Storage::Stack;
       memory.buffers.add(share);
-      memory.buffers[memory.buffers.add(share)].storage = Storage::Stack;
+      memory.buffers.add(std::move(onStack));
       if (!known->leaks)
         continue;
       share.isLeftByCallee = true;
@@ -229,10 +224,10 @@ private:
         certain.push_back(free.op);
       lastFree = std::max(lastFree, clock.reachOf(free.op, op).last);
     }
-    buffer.held = clock.heldFrom(op, certain, function);
     findMisuse(op, uses, certain, buffer);
     if (losesEarlierTrips(uses, buffer))
       return pileUp(op, buffer);
+    buffer.held = clock.heldFrom(op, certain, function);
     if (buffer.isLeaked())
       buffer.instances = buffer.trips;
     const bool outlastsItsFrees = lastFree && buffer.held.back().last > lastFree;
@@ -320,10 +315,10 @@ private:
                                                               storage == Storage::Stack)};
     if (auto type = llvm::dyn_cast<mlir::BaseMemRefType>(value.getType());
         type && type.getMemorySpace())
-      buffer.memorySpace = textOf(type.getMemorySpace());
+      buffer.memorySpace = attributeText(type.getMemorySpace());
     if (auto type = llvm::dyn_cast<mlir::MemRefType>(value.getType());
         type && !type.getLayout().isIdentity())
-      buffer.layout = textOf(type.getLayout());
+      buffer.layout = attributeText(type.getLayout());
     if (owner != function) {
       buffer.arm = arms.of(owner);
       buffer.parent = ir.ref(owner->getParentOp());
